@@ -1,0 +1,1 @@
+"""Find what Wikipedia is missing: articles for a list, and sourced facts for an article."""

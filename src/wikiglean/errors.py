@@ -1,0 +1,49 @@
+"""Every expected failure. A message names the thing that failed and the next step."""
+
+
+class WikigleanError(Exception):
+    """Base of all expected failures. The command line prints the message and exits with 1."""
+
+
+class UsageError(WikigleanError):
+    """The arguments make no sense, alone or together. The command line exits with 2."""
+
+
+class InputError(WikigleanError):
+    """A file or value cannot be read as what it should be."""
+
+
+class LimitError(InputError):
+    """The input is past a stated limit of size, nesting or rate."""
+
+
+class EmptyListError(InputError):
+    """A list has no members."""
+
+
+class UnknownTitleError(InputError):
+    """The wiki or the index has no such page."""
+
+
+class StorageError(WikigleanError):
+    """Something could not be written, or what was stored cannot be opened."""
+
+
+class DamagedIndexError(StorageError):
+    """A folder is not a whole index in a known format."""
+
+
+class ServiceError(WikigleanError):
+    """A wiki, dump server, search service or cluster failed or refused."""
+
+
+class ContactNeededError(WikigleanError):
+    """The work takes more requests than Wikimedia allows without a contact."""
+
+
+class NoPagesError(WikigleanError):
+    """No page was found, none could be read, or every one was filtered out."""
+
+
+class CancelledError(WikigleanError):
+    """The user stopped the work."""

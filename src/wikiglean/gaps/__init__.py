@@ -1,0 +1,1 @@
+"""complement and check: page filters, methods, novelty, topics and evaluation."""

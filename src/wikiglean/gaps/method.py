@@ -1,0 +1,25 @@
+"""What every `complement` method takes and gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from wikiglean.model.documents import Article, Page
+from wikiglean.model.findings import Findings
+
+
+@dataclass(frozen=True, kw_only=True)
+class MethodOptions:
+    top: int | None = None  # most suggestions; None is the method's own default
+    max_pages: int | None = None  # most pages kept after the method's filter, in the order given
+    topics: int = 20  # the paper's K
+    sentences: int = 5  # the paper's s
+    seed: int = 0
+    keep: frozenset[str] = frozenset()  # addresses that the user put back: no filter drops them
+    hide: frozenset[str] = frozenset()  # ids of suggestions that the user has dealt with
+
+
+class ComplementMethod(Protocol):
+    """A pure function. It filters the pages itself and lists those it drops in `skipped`."""
+
+    def __call__(self, article: Article, pages: Sequence[Page], options: MethodOptions) -> Findings: ...

@@ -1,0 +1,1 @@
+"""Dumps and tables, to batches of edits, to the index."""

@@ -1,0 +1,1 @@
+"""The frozen values that the parts pass to each other and that the library returns."""

@@ -1,0 +1,56 @@
+"""What `discover` returns."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class SharedEditors:
+    member: str
+    editors: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    rank: int  # from 1
+    title: str
+    score: float
+    page_id: int | None = None
+    editors: int
+    reason: str  # the evidence below as one line; it never names an editor
+    shares_editors_with: tuple[SharedEditors, ...] = ()
+    # A live wiki adds these.
+    url: str | None = None
+    description: str | None = None
+    size: int | None = None  # bytes of wikitext
+    living_person: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SkippedTitle:
+    title: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage:
+    """How much of a live wiki's history was read."""
+
+    requests: int
+    budget: int
+    members_read: int
+    editors_seen: int
+    editors_read: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Discovery:
+    list: str  # the list's title, or its file's name without the suffix
+    wiki: str | None = None
+    method: str
+    candidates: tuple[Candidate, ...]
+    members: int  # how many were found and used
+    missing: tuple[str, ...] = ()  # members that the index or wiki lacks
+    redirected: tuple[tuple[str, str], ...] = ()  # as listed, and as found
+    skipped: tuple[SkippedTitle, ...] = ()  # entries that are no members, and candidates taken out
+    coverage: Coverage | None = None
+    notes: tuple[str, ...] = ()  # what the user should know about this answer

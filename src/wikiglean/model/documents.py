@@ -1,0 +1,68 @@
+"""What `complement` and `check` read: an article and web pages."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Rating = Literal["reliable", "mixed", "unreliable", "deprecated", "blocked", "mirror", "unrated"]
+DateStyle = Literal["iso", "dmy", "mdy"]
+SkipReason = Literal[
+    "unreadable",
+    "refused",
+    "too_large",
+    "timed_out",
+    "blocked",
+    "mirror",
+    "duplicate",
+    "off_subject",
+    "other_language",
+    "no_text",
+    "over_limit",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    """The lead has an empty heading and level 1. Paragraphs are separated by line breaks."""
+
+    heading: str = ""
+    level: int = 1
+    text: str
+    facts: tuple[str, ...] = ()  # text outside the prose: infobox and table rows, captions, notes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Article:
+    title: str
+    sections: tuple[Section, ...]
+    language: str | None = None  # a code such as "en"; told from the text where None
+    other_names: tuple[str, ...] = ()  # bold names in the lead, and redirects
+    references: tuple[str, ...] = ()  # addresses that the article cites
+    url: str | None = None
+    revision: int | None = None
+    living_person: bool = False
+    medical: bool = False
+    date_style: DateStyle = "iso"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    """A source as plain text. What the page does not say about itself stays None."""
+
+    url: str  # an address; a saved file that names none has its file name here
+    title: str = ""
+    text: str
+    site: str | None = None
+    authors: tuple[str, ...] = ()
+    published: str | None = None  # 2024-05-01, 2024-05 or 2024
+    accessed: str | None = None  # 2024-05-01
+    journal: str | None = None
+    doi: str | None = None
+    rating: Rating = "unrated"
+    already_cited: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SkippedPage:
+    url: str
+    reason: SkipReason
+    detail: str  # one sentence for the user

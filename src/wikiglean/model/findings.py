@@ -1,0 +1,152 @@
+"""What `complement` and `check` return."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wikiglean.model.documents import Article, Rating, SkippedPage
+
+Span = tuple[int, int]  # start and end, in characters
+Verdict = Literal["already_said", "partly_new", "new", "conflict"]
+TopicKind = Literal["new_topic", "detail"]
+SuggestionDecision = Literal["used", "dismissed"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    """A sentence or infobox row of the article."""
+
+    text: str
+    section: str  # its heading; empty in the lead
+
+
+@dataclass(frozen=True, kw_only=True)
+class Disagreement:
+    """One number or date, as the article and as a statement spell it."""
+
+    in_article: str
+    in_statement: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """Whether an article already says one statement."""
+
+    id: str = ""  # of the case, in a batch
+    statement: str
+    verdict: Verdict
+    novelty: float  # from 0 (the article says all of it) to 1 (none of it)
+    closest: Passage | None
+    new_words: tuple[Span, ...] = ()  # within `statement`
+    disagreements: tuple[Disagreement, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    url: str
+    title: str
+    site: str | None = None
+    published: str | None = None
+    rating: Rating = "unrated"
+    already_cited: bool = False
+    citation: str  # a ready <ref>
+    copies: tuple[str, ...] = ()  # addresses with the same text, which count as this one source
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion:
+    """Evidence to rewrite, not text to paste: `text` is `page.text[start:end]` of the page at `url`."""
+
+    id: str  # the same in every run
+    rank: int  # from 1, across all topics
+    text: str
+    url: str
+    start: int
+    end: int
+    score: float
+    sources: tuple[Source, ...]  # the quoted one first
+    before: str = ""  # the page's previous sentence
+    after: str = ""
+    needs_before: bool = False  # it cannot be understood without `before`
+    new_words: tuple[Span, ...] = ()  # within `text`
+    closest: Passage | None = None
+    novelty: float | None = None
+    decision: SuggestionDecision | None = None
+    seen_before: bool = False  # an earlier stored run of this article gave it too
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic:
+    label: str
+    kind: TopicKind
+    section: str | None = None  # the article's heading that it belongs under; "" is the lead
+    proposed_heading: str | None = None  # where no section fits
+    article_share: float
+    web_share: float
+    sentences: tuple[Suggestion, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conflict:
+    """A page gives another number or date than the article for the same fact."""
+
+    id: str
+    text: str
+    url: str
+    closest: Passage
+    disagreements: tuple[Disagreement, ...]
+    sources: tuple[Source, ...]
+    decision: SuggestionDecision | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Support:
+    """A statement of the article, and a page's sentence that says the same."""
+
+    statement: Passage
+    text: str
+    sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    """A page worth linking to, by how much it adds to the article."""
+
+    source: Source
+    new_sentences: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    """What a method makes of an article and its pages. No topics means "nothing new"."""
+
+    topics: tuple[Topic, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    supported: tuple[Support, ...] = ()
+    links: tuple[Link, ...] = ()
+    skipped: tuple[SkippedPage, ...] = ()
+    notes: tuple[str, ...] = ()  # what the user should know about this answer
+
+    @property
+    def suggestions(self) -> tuple[Suggestion, ...]:
+        """All topics' sentences, best first."""
+        return tuple(sorted((s for topic in self.topics for s in topic.sentences), key=lambda s: s.rank))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Complement(Findings):
+    """The findings for one article, with what they were made from."""
+
+    id: str  # of the case in a batch, otherwise the title
+    title: str
+    method: str
+    pages_used: int
+    queries: tuple[str, ...] = ()
+    article: Article
+
+
+@dataclass(frozen=True, kw_only=True)
+class FailedCase:
+    """A case of a batch, or an article of a list, that could not be answered."""
+
+    id: str
+    error: str

@@ -1,0 +1,1 @@
+"""discover: ranking methods, live sampling, reasons and evaluation."""

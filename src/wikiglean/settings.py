@@ -1,0 +1,94 @@
+"""Settings: arguments win over `WIKIGLEAN_*` variables, which win over one TOML file."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import platformdirs
+
+from wikiglean.errors import InputError
+from wikiglean.files.atomic import replacing
+from wikiglean.files.decoding import read_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    wiki: str = "en"
+    contact: str | None = field(default=None, repr=False)
+    index: str | None = None
+    search: str = "tavily"
+    search_url: str | None = None  # a SearXNG instance, or another address for the chosen service
+    dumps_url: str = "https://dumps.wikimedia.org"
+    allow: tuple[str, ...] = ()
+    block: tuple[str, ...] = ()
+    oauth_token: str | None = field(default=None, repr=False)
+    tavily_key: str | None = field(default=None, repr=False)
+    brave_key: str | None = field(default=None, repr=False)
+    openalex_key: str | None = field(default=None, repr=False)
+    cache_dir: str = field(default_factory=lambda: platformdirs.user_cache_dir("wikiglean"))
+    data_dir: str = field(default_factory=lambda: platformdirs.user_data_dir("wikiglean"))
+
+
+_NAMES = tuple(setting.name for setting in fields(Settings))
+_SITE_LISTS = ("allow", "block")
+
+
+def settings_path() -> Path:
+    chosen = os.environ.get("WIKIGLEAN_CONFIG")
+    return Path(chosen) if chosen else platformdirs.user_config_path("wikiglean") / "settings.toml"
+
+
+def load_settings(**chosen: Any) -> Settings:
+    """The user's settings, with the `chosen` values that are not None on top."""
+    variables = {name: os.environ.get(f"WIKIGLEAN_{name.upper()}") or None for name in _NAMES}
+    return _validated(_stored() | _given(variables) | _given(chosen))
+
+
+def save_settings(**changes: Any) -> None:
+    """Change the settings file, keeping its comments. None or "" removes a setting."""
+    import tomlkit
+
+    path = settings_path()
+    _validated(_stored() | _given(changes))
+    document = tomlkit.parse(read_text(path) if path.exists() else "")
+    spelling = {_setting_name(key): key for key in document}
+    for name, value in changes.items():
+        if value in (None, ""):
+            document.pop(spelling.get(name, name), None)
+        else:
+            document[spelling.get(name, name)] = value
+    with replacing(path, private=True) as file:
+        file.write(tomlkit.dumps(document).encode())
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _setting_name(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def _stored() -> dict[str, Any]:
+    path = settings_path()
+    if not path.exists():
+        return {}
+    try:
+        return {_setting_name(key): value for key, value in tomllib.loads(read_text(path)).items()}
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Write lines like: wiki = 'en'") from None
+
+
+def _validated(values: dict[str, Any]) -> Settings:
+    if unknown := sorted(values.keys() - _NAMES):
+        raise InputError(f"Unknown setting {unknown[0]!r} (see {settings_path()}). Use: {', '.join(_NAMES)}.")
+    for name in _SITE_LISTS:
+        if isinstance(values.get(name), str):
+            values[name] = values[name].replace(",", " ").replace(";", " ").split()
+    try:
+        return msgspec.convert(values, Settings)
+    except msgspec.ValidationError as error:
+        raise InputError(f"A setting is wrong: {error}. Correct it in {settings_path()}.") from None

@@ -1,0 +1,1 @@
+"""Decisions and finished runs, in one SQLite file."""

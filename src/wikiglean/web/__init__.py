@@ -1,0 +1,1 @@
+"""Search services, fetching, and HTML, PDF or WARC to pages."""

@@ -1,0 +1,1 @@
+"""Titles, the API client, articles, lists, source ratings and citations."""

@@ -1,0 +1,30 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real data that belongs to others, and so lies beside the repository."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the real data in ../shared/data is absent")
+    return SHARED / "data"
+
+
+@pytest.fixture(autouse=True)
+def user_folders(tmp_path_factory, monkeypatch):
+    """Keep every test away from the developer's own settings, cache and decisions."""
+    home = tmp_path_factory.mktemp("user")
+    for name in [name for name in os.environ if name.startswith("WIKIGLEAN_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("WIKIGLEAN_CONFIG", str(home / "settings.toml"))
+    monkeypatch.setenv("WIKIGLEAN_CACHE_DIR", str(home / "cache"))
+    monkeypatch.setenv("WIKIGLEAN_DATA_DIR", str(home / "data"))
+    return home
