@@ -1,5 +1,7 @@
 """Bytes to text, for the files that people save."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from wikiglean.errors import InputError, LimitError
@@ -7,12 +9,20 @@ from wikiglean.errors import InputError, LimitError
 LARGEST_FILE = 64 * 2**20
 
 
-def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns the ways in which reading `path` fails into messages."""
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        yield
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        raise InputError(f"Cannot read {path}: {error.strerror or error}. Check the path.") from None
+    except UnicodeError:
+        raise InputError(f"{path} is cut short or mixes text encodings. Save it again as UTF-8.") from None
+
+
+def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
+    with reading(path), path.open("rb") as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise LimitError(f"{path} is larger than {limit // 2**20} MB. Split it, or give a smaller file.")
     return data
@@ -22,7 +32,13 @@ def encoding_of(data: bytes, name: str) -> str:
     """The codec for `data`, which may be just a file's beginning."""
     import chardet
 
-    encoding = chardet.detect(data)["encoding"]
+    encoding = chardet.detect(
+        data,
+        max_bytes=max(len(data), 1),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["ascii"],  # an ASCII beginning says nothing of the rest
+        no_match_encoding="utf-8",
+    )["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not a text file. Save it as UTF-8 text or CSV.")
     return encoding
@@ -31,4 +47,5 @@ def encoding_of(data: bytes, name: str) -> str:
 def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
     """The file's text without a byte-order mark, with "\\n" for every line end."""
     data = read_bytes(path, limit)
-    return data.decode(encoding_of(data, str(path)), "replace").replace("\r\n", "\n").replace("\r", "\n")
+    with reading(path):
+        return data.decode(encoding_of(data, str(path))).replace("\r\n", "\n").replace("\r", "\n")

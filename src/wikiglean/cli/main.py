@@ -1,0 +1,49 @@
+"""The `wikiglean` command: its subcommands, and the one place where errors become messages."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from wikiglean.cli.output import warn
+from wikiglean.errors import UsageError, WikigleanError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # Rich would double the time that --help takes
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"wikiglean {version('wikiglean')}")
+        raise typer.Exit
+
+
+@app.callback()
+def wikiglean(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find what Wikipedia is missing: articles for a list, and sourced facts for an article.
+
+    Try it offline: wikiglean demo
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    try:
+        app(prog_name="wikiglean")
+    except WikigleanError as error:
+        warn(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

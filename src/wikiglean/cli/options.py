@@ -1,0 +1,42 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    jsonl = "jsonl"
+    csv = "csv"
+    wikitext = "wikitext"
+    html = "html"
+
+
+FormatOption = Annotated[
+    Format | None,
+    Option(
+        "--format",
+        case_sensitive=False,
+        help="How to write the result. [default: by the suffix of --output, otherwise table]",
+    ),
+]
+OutputOption = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write here instead of to standard output.")
+]
+WikiOption = Annotated[
+    str | None, Option("--wiki", metavar="WIKI", help="en, dewiki, or any MediaWiki's address. [default: en]")
+]
+ContactOption = Annotated[
+    str | None,
+    Option("--contact", metavar="CONTACT", help="Your email address or user page, sent only to the wiki."),
+]
+SeedOption = Annotated[
+    int, Option("--seed", min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result.")
+]
+ClusterOption = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]

@@ -1,0 +1,134 @@
+"""Data to standard output or a file; progress and warnings to standard error."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wikiglean.cli.options import Format
+from wikiglean.errors import StorageError, WikigleanError
+from wikiglean.progress import Progress
+from wikiglean.reports.printable import printable
+
+if TYPE_CHECKING:
+    from wikiglean.reports.formats import Result
+
+SECONDS_BETWEEN_LOG_LINES = 10
+_SUFFIXES = {f".{form}": form for form in Format} | {".htm": Format.html, ".wiki": Format.wikitext}
+
+
+def warn(message: str) -> None:
+    print(printable(message), file=sys.stderr)  # noqa: T201
+
+
+def chosen_format(form: Format | None, output: Path | None) -> Format:
+    return form or _SUFFIXES.get(output.suffix.lower() if output else "", Format.table)
+
+
+def emit(
+    results: Iterable["Result"], form: Format | None, output: Path | None, *, many: bool = False
+) -> None:
+    """Write results as they come. With `many`, JSON is an array. Failed cases fail the command at the end."""
+    from wikiglean.model.findings import FailedCase
+    from wikiglean.reports.formats import render, warnings_of
+
+    form = chosen_format(form, output)
+    failed = 0
+
+    def watched() -> Iterator["Result"]:
+        nonlocal failed
+        for result in results:
+            failed += isinstance(result, FailedCase)
+            if form is not Format.table or output:
+                for warning in warnings_of(result):
+                    warn(warning)
+            yield result
+
+    stream = watched()
+    first = next(stream, None)  # so that an early error leaves no half-begun document
+    everything = () if first is None else chain([first], stream)
+    write(render(everything, form, many=many, colour=output is None and sys.stdout.isatty()), output)
+    if failed:
+        raise WikigleanError(
+            f"{failed} of the cases failed; each has an error row. The others were answered."
+        )
+
+
+def write(pieces: Iterable[str], output: Path | None) -> None:
+    """Write text as UTF-8. A file is replaced only once all of it is there."""
+    from wikiglean.files.atomic import replacing
+
+    if output is not None:
+        with replacing(output) as file:
+            file.writelines(piece.encode(errors="replace") for piece in pieces)
+        return
+    for piece in pieces:
+        try:
+            sys.stdout.write(piece)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise StorageError(f"Cannot write the output: {error.strerror}. Free some space.") from error
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """Bars with the time left on a terminal; now and then a plain line in a log."""
+    if not sys.stderr.isatty():
+        yield _progress_log()
+        return
+    with ExitStack() as stack:
+        yield _progress_bars(stack)
+
+
+def _progress_log() -> Progress:
+    began: dict[str, tuple[float, float]] = {}
+    last_line = time.monotonic()
+
+    def report(step: str, done: float | None = None, total: float | None = None) -> None:
+        nonlocal last_line
+        now = time.monotonic()
+        if done is None:
+            return warn(step)
+        since, done_then = began.setdefault(step, (now, done))
+        if now - last_line >= SECONDS_BETWEEN_LOG_LINES:
+            last_line = now
+            if total and done > done_then:
+                left = (now - since) * (total - done) / (done - done_then)
+                warn(f"{step}: {done / total:.0%}, about {left // 60:.0f} min {left % 60:.0f} s left")
+            else:
+                warn(f"{step}: {done:,.0f}")
+        return None
+
+    return report
+
+
+def _progress_bars(stack: ExitStack) -> Progress:
+    from rich import progress
+    from rich.console import Console
+
+    bars = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(text_format_no_percentage="{task.completed:,.0f}"),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    stack.enter_context(bars)
+    tasks: dict[str, progress.TaskID] = {}
+
+    def report(step: str, done: float | None = None, total: float | None = None) -> None:
+        if done is None:
+            return warn(step)
+        if step not in tasks:
+            tasks[step] = bars.add_task(printable(step), total=total)
+        return bars.update(tasks[step], completed=done, total=total, visible=not total or done < total)
+
+    return report
