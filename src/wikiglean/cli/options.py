@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 
 class Format(StrEnum):
@@ -16,6 +16,10 @@ class Format(StrEnum):
     html = "html"
 
 
+ArticleArgument = Annotated[
+    str | None,
+    Argument(metavar="ARTICLE", help="A title, an address, or a saved file (HTML, wikitext or text)."),
+]
 FormatOption = Annotated[
     Format | None,
     Option(

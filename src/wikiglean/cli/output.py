@@ -33,7 +33,8 @@ def emit(
 ) -> None:
     """Write results as they come. With `many`, JSON is an array. Failed cases fail the command at the end."""
     from wikiglean.model.findings import FailedCase
-    from wikiglean.reports.formats import render, warnings_of
+    from wikiglean.reports.formats import render
+    from wikiglean.reports.phrases import warnings_of
 
     form = chosen_format(form, output)
     failed = 0

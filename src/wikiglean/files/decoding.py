@@ -36,12 +36,11 @@ def encoding_of(data: bytes, name: str) -> str:
         data,
         max_bytes=max(len(data), 1),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=["ascii"],  # an ASCII beginning says nothing of the rest
         no_match_encoding="utf-8",
     )["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not a text file. Save it as UTF-8 text or CSV.")
-    return encoding
+    return "utf-8" if encoding == "ascii" else encoding  # an ASCII beginning says nothing of the rest
 
 
 def read_text(path: Path, limit: int = LARGEST_FILE) -> str:

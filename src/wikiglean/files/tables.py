@@ -63,8 +63,9 @@ def require_layout(beginning: str, columns: Columns, required: Collection[str], 
 def missing_column(header: Sequence[str], columns: Columns, required: Iterable[str], name: str) -> InputError:
     present = column_positions(header, columns)
     absent = next(column for column in required if column not in present)
+    shown = ", ".join(repr(cell[:40]) for cell in header[:20])
     return InputError(
-        f"{name} has no {absent} column; its header has {', '.join(repr(cell[:40]) for cell in header[:20])}. "
+        f"{name} has no {absent} column; its header has {shown}. "
         f"Name the column one of: {', '.join(columns[absent])}."
     )
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from wikiglean.model.documents import Article, Rating, SkippedPage
 
+CaseId = str | int  # as the batch file gives it
 Span = tuple[int, int]  # start and end, in characters
 Verdict = Literal["already_said", "partly_new", "new", "conflict"]
 TopicKind = Literal["new_topic", "detail"]
@@ -31,7 +32,7 @@ class Disagreement:
 class Check:
     """Whether an article already says one statement."""
 
-    id: str = ""  # of the case, in a batch
+    id: CaseId = ""  # of the case, in a batch
     statement: str
     verdict: Verdict
     novelty: float  # from 0 (the article says all of it) to 1 (none of it)
@@ -72,6 +73,12 @@ class Suggestion:
     novelty: float | None = None
     decision: SuggestionDecision | None = None
     seen_before: bool = False  # an earlier stored run of this article gave it too
+
+    @property
+    def well_sourced(self) -> bool:
+        """One source is rated reliable, or two independent ones are not rated poor."""
+        usable = [source.rating for source in self.sources if source.rating in ("reliable", "mixed", "unrated")]
+        return "reliable" in usable or len(usable) >= 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,7 +143,7 @@ class Findings:
 class Complement(Findings):
     """The findings for one article, with what they were made from."""
 
-    id: str  # of the case in a batch, otherwise the title
+    id: CaseId  # of the case in a batch, otherwise the title
     title: str
     method: str
     pages_used: int
@@ -148,5 +155,5 @@ class Complement(Findings):
 class FailedCase:
     """A case of a batch, or an article of a list, that could not be answered."""
 
-    id: str
+    id: CaseId
     error: str

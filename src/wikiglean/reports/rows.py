@@ -1,0 +1,87 @@
+"""CSV: one row for each candidate, suggestion, conflict or statement."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from wikiglean.files.tables import csv_text
+from wikiglean.model.discovery import Discovery
+from wikiglean.model.findings import Check, Complement, Conflict, FailedCase, Suggestion
+from wikiglean.reports.formats import Result
+from wikiglean.reports.phrases import differences
+from wikiglean.reports.printable import printable
+
+Row = Mapping[str, object]
+
+_COLUMNS = {
+    Discovery: "list rank title score page_id editors reason description size url living_person",
+    Complement: "id title rank kind topic section text url sources rating closest differences citation "
+    "suggestion_id error",
+    Check: "id statement verdict novelty closest section differences error",
+    FailedCase: "id error",
+}
+
+
+def csv_table(results: Iterable[Result]) -> Iterator[str]:
+    columns: list[str] = []
+    waiting: list[Row] = []  # failed cases do not tell which columns the others will need
+    for result in results:
+        waiting += _rows(result)
+        if not columns and not isinstance(result, FailedCase):
+            columns = _COLUMNS[type(result)].split()
+            yield csv_text([columns])
+        if columns:
+            yield _text(waiting, columns)
+            waiting = []
+    if waiting:
+        columns = _COLUMNS[FailedCase].split()
+        yield csv_text([columns]) + _text(waiting, columns)
+
+
+def _text(rows: Iterable[Row], columns: list[str]) -> str:
+    table = ([row.get(column) for column in columns] for row in rows)
+    return csv_text([printable(cell) if isinstance(cell, str) else cell for cell in row] for row in table)
+
+
+def _rows(result: Result) -> list[Row]:
+    match result:
+        case Discovery():
+            return [{"list": result.list, **vars(candidate)} for candidate in result.candidates]
+        case Complement():
+            found = _findings(result) or [{"kind": "nothing_new"}]
+            return [{"id": result.id, "title": result.title, **row} for row in found]
+        case Check():
+            closest = (
+                {"closest": result.closest.text, "section": result.closest.section} if result.closest else {}
+            )
+            return [vars(result) | closest | {"differences": differences(result)}]
+        case FailedCase():
+            return [vars(result)]
+
+
+def _findings(result: Complement) -> list[Row]:
+    topic_of = {suggestion.id: topic for topic in result.topics for suggestion in topic.sentences}
+    rows: list[Row] = []
+    for suggestion in result.suggestions:
+        topic = topic_of[suggestion.id]
+        section = topic.proposed_heading if topic.section is None else topic.section
+        place = {"rank": suggestion.rank, "kind": topic.kind, "topic": topic.label, "section": section}
+        rows.append(_evidence(suggestion) | place)
+    for conflict in result.conflicts:
+        place = {
+            "kind": "conflict",
+            "section": conflict.closest.section,
+            "differences": differences(conflict),
+        }
+        rows.append(_evidence(conflict) | place)
+    return rows
+
+
+def _evidence(finding: Suggestion | Conflict) -> dict[str, object]:
+    return {
+        "text": finding.text,
+        "url": finding.url,
+        "sources": len(finding.sources),
+        "rating": finding.sources[0].rating if finding.sources else None,
+        "citation": finding.sources[0].citation if finding.sources else None,
+        "closest": finding.closest and finding.closest.text,
+        "suggestion_id": finding.id,
+    }
