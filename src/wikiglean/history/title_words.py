@@ -1,0 +1,84 @@
+"""The words of every title, and the titles of every word, as flat arrays that can be memory-mapped."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_TITLES_AT_ONCE = 500_000
+# These scripts put no spaces between words, so neighbouring characters stand in for them.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TitleWords:
+    # Article a's distinct words are at article_starts[a]:article_starts[a + 1].
+    article_starts: NDArray[np.int64]
+    article_words: NDArray[np.int32]
+    # Word w's articles are at word_starts[w]:word_starts[w + 1], in rising order.
+    word_starts: NDArray[np.int64]
+    word_articles: NDArray[np.int32]
+    # Word w in UTF-8 is at spelling_starts[w]:spelling_starts[w + 1].
+    spelling_starts: NDArray[np.int64]
+    spellings: NDArray[np.uint8]
+
+    @classmethod
+    def from_titles(cls, titles: "pa.Array | pa.ChunkedArray") -> Self:
+        """`titles` are in the order of the articles' numbers."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+        from scipy.sparse import csr_array
+
+        column = titles if isinstance(titles, pa.ChunkedArray) else pa.chunked_array([titles])
+        lists = pa.chunked_array(
+            [
+                _split(column.slice(start, _TITLES_AT_ONCE).cast(pa.string()).combine_chunks())
+                for start in range(0, len(column), _TITLES_AT_ONCE)
+            ],
+            pa.list_(pa.string()),
+        )
+        starts = np.concatenate([[0], np.cumsum(pc.list_value_length(lists).to_numpy())]).astype(np.int32)
+        coded = pc.dictionary_encode(pc.list_flatten(lists)).combine_chunks()
+        del lists
+        vocabulary = coded.dictionary.cast(pa.large_string())
+        lengths = pc.binary_length(vocabulary).to_numpy()
+        words = coded.indices.to_numpy(zero_copy_only=False, writable=True)
+        del coded
+        # A title without a letter or digit splits into one empty word.
+        by_article = csr_array(((lengths > 0)[words], words, starts), shape=(len(column), len(vocabulary)))
+        by_article.sum_duplicates()
+        by_article.eliminate_zeros()
+        by_word = by_article.tocsc()
+        return cls(
+            article_starts=by_article.indptr.astype(np.int64),
+            article_words=by_article.indices.astype(np.int32, copy=False),
+            word_starts=by_word.indptr.astype(np.int64),
+            word_articles=by_word.indices.astype(np.int32, copy=False),
+            spelling_starts=np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64),
+            spellings=np.frombuffer(vocabulary.buffers()[2] or b"", np.uint8)[: lengths.sum()],
+        )
+
+    def spelling(self, word: int) -> str:
+        return self.spellings[self.spelling_starts[word] : self.spelling_starts[word + 1]].tobytes().decode()
+
+
+def _split(titles: "pa.Array") -> "pa.Array":
+    import pyarrow.compute as pc
+
+    text = pc.utf8_lower(titles)
+    # Most titles are plain already, and replacing costs far more than looking.
+    text = _replace_where(text, pc.match_substring_regex(text, "[^a-z0-9 ]"))
+    return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(text))
+
+
+def _replace_where(text: "pa.Array", odd: "pa.Array") -> "pa.Array":
+    import pyarrow.compute as pc
+
+    spaced = pc.replace_substring_regex(text.filter(odd), r"[^\pL\pM\pN]+", " ")
+    unspaced = pc.match_substring_regex(spaced, _UNSPACED)
+    paired = pc.replace_substring_regex(spaced.filter(unspaced), f"({_UNSPACED})", r"\1 \1")
+    return pc.replace_with_mask(text, odd, pc.replace_with_mask(spaced, unspaced, paired))

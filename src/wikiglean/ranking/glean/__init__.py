@@ -1,0 +1,1 @@
+"""The default discover method: a model fitted to each list's own members."""

@@ -1,0 +1,55 @@
+"""Reading chosen rows of the index's flat arrays, without touching the others."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikiglean.history.index import Pairs
+
+Numbers: TypeAlias = NDArray[np.integer[Any]]
+Values: TypeAlias = NDArray[np.floating[Any]]
+
+
+def lengths(starts: Numbers, rows: Numbers) -> Numbers:
+    return starts[rows + 1] - starts[rows]
+
+
+def spans(firsts: Numbers, sizes: Numbers) -> Numbers:
+    """The ranges that begin at `firsts` and have these `sizes`, end to end."""
+    places = np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes)
+    places += np.arange(len(places))
+    return places
+
+
+def places_of(starts: Numbers, rows: Numbers) -> tuple[Numbers, Numbers]:
+    """Where the entries of `rows` are, and how many each row has."""
+    sizes = lengths(starts, rows)
+    return spans(starts[rows], sizes), sizes
+
+
+def per_row(combine: np.ufunc, values: NDArray[Any], sizes: Numbers) -> NDArray[Any]:
+    """`values` combined over consecutive runs of these `sizes`; zero for an empty run."""
+    combined = np.zeros((len(sizes), *values.shape[1:]), values.dtype)
+    filled = sizes > 0
+    combined[filled] = combine.reduceat(values, (np.cumsum(sizes) - sizes)[filled], dtype=values.dtype)
+    return combined
+
+
+def editors_per_article(pairs: Pairs, articles: Numbers) -> Numbers:
+    """|Ed_article|, also where the index is only a sample."""
+    if pairs.article_totals is None:
+        return lengths(pairs.article_starts, articles)
+    return np.maximum(pairs.article_totals[articles], lengths(pairs.article_starts, articles))
+
+
+def articles_per_editor(pairs: Pairs, editors: Numbers) -> Numbers:
+    """|Ar_editor|, also where the index is only a sample."""
+    if pairs.editor_totals is None:
+        return lengths(pairs.editor_starts, editors)
+    return np.maximum(pairs.editor_totals[editors], lengths(pairs.editor_starts, editors))
+
+
+def editors_of(pairs: Pairs, articles: Numbers) -> tuple[Numbers, Numbers]:
+    """Everyone who edited any of `articles`, in rising order, and how many of them each edited."""
+    return np.unique(pairs.article_editors[places_of(pairs.article_starts, articles)[0]], return_counts=True)
