@@ -1,0 +1,74 @@
+"""Hosts and sites of addresses. Light to import: nothing here touches the network."""
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit, urlunsplit
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
+
+_TRACKING = re.compile(
+    r"(utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_cid|mc_eid|srsltid|_ga)(=|$)", re.I
+)
+_ARCHIVED = re.compile(r"https?://(?:web\.|www\.)?archive\.org/web/[^/]+/(.+)", re.I)
+_ARCHIVE_TODAY = re.compile(r"https?://archive\.(?:today|is|ph|li|fo|md|vn)/[^/]+/(https?://.+)", re.I)
+
+
+def is_address(text: str) -> bool:
+    return text[:8].lower().startswith(("http://", "https://")) and bool(host_of(text))
+
+
+def host_of(url: str) -> str:
+    """The host in lower-case ASCII; empty for what is not an address, such as a file's name."""
+    try:
+        host = (urlsplit(url).hostname or "").rstrip(".")
+        return host if host.isascii() else host.encode("idna").decode()
+    except ValueError:
+        return ""
+
+
+@lru_cache(maxsize=4096)
+def site_of(url: str) -> str:
+    """The registrable domain ("bbc.co.uk"), of the original where `url` is an archived copy.
+
+    An IP address or a one-word host is its own site, and so is a file's name.
+    """
+    host = host_of(original_of(url))
+    if not host or ":" in host or host.rpartition(".")[2].isdigit():
+        return host or url
+    return _suffixes().privatesuffix(host) or host
+
+
+def original_of(url: str) -> str:
+    """The address that a web archive's address is a copy of; any other address as it is."""
+    match = _ARCHIVED.match(url) or _ARCHIVE_TODAY.match(url)
+    if not match:
+        return url
+    return match[1] if "://" in match[1][:8] else f"http://{match[1]}"
+
+
+def cleaned(url: str) -> str:
+    """The address without a password, tracking parameters or a fragment."""
+    if not is_address(url):
+        return url
+    parts = urlsplit(url)
+    query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
+    return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], parts.path, query, ""))
+
+
+def identity_of(url: str) -> str:
+    """Equal for the usual spellings of one page's address."""
+    url = cleaned(original_of(url))
+    if not is_address(url):
+        return url
+    parts = urlsplit(url)
+    host = parts.netloc.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
+    return unquote(f"{host}{parts.path.rstrip('/')}?{parts.query}")
+
+
+@cache
+def _suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()

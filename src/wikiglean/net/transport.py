@@ -1,0 +1,137 @@
+"""Connections that obey the address guard and a deadline, however slowly the other side answers."""
+
+import ssl
+import time
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from contextvars import ContextVar
+from functools import cache
+from threading import Lock
+from typing import Any
+from urllib.request import getproxies, proxy_bypass
+
+import httpcore2
+import httpx2
+
+from wikiglean.net.failures import FetchError
+from wikiglean.net.guard import public_addresses
+
+# A clock reading. A pooled connection outlives a request, so the deadline belongs to the calling thread.
+deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
+_loading_certificates = Lock()
+
+
+def _time_left(timeout: float | None) -> float | None:
+    left = deadline.get() - time.monotonic()
+    if left <= 0:
+        raise httpcore2.ReadTimeout
+    return timeout and min(timeout, left)
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
+
+
+class _TimedStream(httpcore2.NetworkStream):
+    def __init__(self, stream: httpcore2.NetworkStream) -> None:
+        self._stream = stream
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        return self._stream.read(max_bytes, _time_left(timeout))
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self._stream.write(buffer, _time_left(timeout))
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> httpcore2.NetworkStream:
+        return _TimedStream(self._stream.start_tls(ssl_context, server_hostname, _time_left(timeout)))
+
+    def get_extra_info(self, info: str) -> Any:
+        return self._stream.get_extra_info(info)
+
+    def close(self) -> None:
+        self._stream.close()
+
+
+class _Connector(httpcore2.SyncBackend):
+    """With `local_hosts`, it connects to the very addresses that it checked: a name cannot change between."""
+
+    def __init__(self, local_hosts: Collection[str] | None) -> None:
+        self._local_hosts = local_hosts
+
+    def connect_tcp(
+        self, host: str, port: int, timeout: float | None = None, *_: Any, **__: Any
+    ) -> httpcore2.NetworkStream:
+        *first, last = (
+            [host] if self._local_hosts is None else public_addresses(host, port, self._local_hosts)
+        )
+        for address in first:
+            with suppress(httpcore2.ConnectError, httpcore2.ConnectTimeout):
+                return _TimedStream(super().connect_tcp(address, port, _time_left(timeout)))
+        return _TimedStream(super().connect_tcp(last, port, _time_left(timeout)))
+
+
+class _Body(httpx2.SyncByteStream):
+    def __init__(self, response: httpcore2.Response) -> None:
+        self._response = response
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._response.iter_stream()
+
+    def close(self) -> None:
+        self._response.close()
+
+
+class GuardedTransport(httpx2.BaseTransport):
+    """Guards every request but those with the extension `chosen`. The two kinds share no connection."""
+
+    def __init__(self, local_hosts: Iterable[str]) -> None:
+        self._local_hosts = frozenset(host.lower().replace("[", "").replace("]", "") for host in local_hosts)
+        self._proxies = getproxies()
+        self._pools: dict[tuple[bool, bool, str | None], httpcore2.ConnectionPool] = {}
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        url, guarded = request.url, not request.extensions.get("chosen")
+        host, secure = url.raw_host.decode(), url.scheme == "https"
+        proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
+        if proxy and proxy_bypass(url.netloc.decode()):
+            proxy = None
+        if proxy and guarded:  # the proxy makes the connection, so only the name can be checked
+            public_addresses(host, url.port or (443 if secure else 80), self._local_hosts)
+        response = self._pool(guarded and not proxy, secure, proxy).handle_request(
+            httpcore2.Request(
+                request.method,
+                httpcore2.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path),
+                headers=request.headers.raw,
+                content=request.read(),
+                extensions=request.extensions,
+            )
+        )
+        return httpx2.Response(response.status, headers=response.headers, stream=_Body(response))
+
+    def _pool(self, guarded: bool, secure: bool, proxy: str | None) -> httpcore2.ConnectionPool:
+        with _loading_certificates:
+            if (guarded, secure, proxy) not in self._pools:
+                self._pools[guarded, secure, proxy] = httpcore2.ConnectionPool(
+                    ssl_context=_certificates() if secure else None,
+                    proxy=_proxy(proxy) if proxy else None,
+                    max_connections=None,
+                    keepalive_expiry=5,
+                    network_backend=_Connector(self._local_hosts if guarded else None),
+                )
+            return self._pools[guarded, secure, proxy]
+
+    def close(self) -> None:
+        for pool in list(self._pools.values()):
+            pool.close()
+
+
+def _proxy(address: str) -> httpcore2.Proxy:
+    if "://" in address and not address.startswith(("http://", "https://")):
+        raise FetchError(
+            "Only HTTP proxies can be used. Set HTTPS_PROXY and HTTP_PROXY to one, or unset them."
+        )
+    proxy = httpx2.Proxy(address if "://" in address else f"http://{address}")
+    return httpcore2.Proxy(str(proxy.url), auth=proxy.raw_auth)
