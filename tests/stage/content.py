@@ -1,0 +1,100 @@
+"""The stage's pages and edits. Every subject and editor in them is invented."""
+
+from datetime import datetime, timedelta
+
+from tests.stage.mediawiki import Edit
+
+LIST = "Stage:Unusual articles"
+PLACES = ("Upside-down Lighthouse", "Tidal Post Office", "Museum of Lost Left Shoes")
+CUSTOMS = ("Turnip Regatta", "100% (song)", "Backwards Day: The Festival")
+MEMBERS = PLACES + CUSTOMS
+UNLISTED = ("Goat Mayor of Vell", "Whistling Bridge", "Odo Marrowby")  # what `discover` should find
+REMOVED = "Slightly Tall Fence"
+DISAMBIGUATION = "Vell"
+ORDINARY = ("Vell Islands", "Vell Harbour", "Fishing in Vell", "Vell Ferry", "Climate of Vell")
+ARTICLE = PLACES[0]
+
+LIGHTHOUSE = """<shortdesc>Lighthouse in the Vell Islands</shortdesc>
+{| class="infobox"
+! Height || 31 metres
+|}
+The '''Upside-down Lighthouse''' is a granite lighthouse on a cliff in the [[Vell Islands]].
+Its lantern is at the foot of the tower.<ref>{{cite web |url=%s |title=The low light of Vell}}</ref>
+
+== History ==
+The lighthouse was completed in 1871. It was automated in 1964.
+
+== References ==
+<references/>
+[[Category:Odd places]]"""
+
+CITATION = (
+    '<cite class="citation">{{#if:{{{last|{{{last1|{{{author|}}}}}}}}}|{{{last|{{{last1|{{{author}}}}}}}}}. }}'
+    "[{{{url}}} {{{title}}}]. {{{website|{{{journal|}}}}}} {{{date|}}} {{{access-date|}}}</cite>"
+)
+
+
+def table(titles):
+    rows = (f"|-\n| '''[[{title}]]'''\n| Not far from [[Vell Harbour]].\n" for title in titles)
+    return f'{{| class="wikitable"\n{"".join(rows)}|}}'
+
+
+def texts(reference):
+    plain = {
+        title: f"<shortdesc>About {title}</shortdesc>'''{title}''' is known in the [[Vell Islands]]."
+        for title in (*MEMBERS, *UNLISTED, REMOVED, *ORDINARY)
+    }
+    categories = {"Odd places": PLACES, "Odd customs": CUSTOMS, "Living people": ["Odo Marrowby"]}
+    for category, titles in categories.items():
+        for title in titles:
+            plain[title] += f"\n[[Category:{category}]]"
+    return {
+        "Template:Cite web": CITATION,
+        "Template:Cite journal": CITATION,
+        **plain,
+        ARTICLE: LIGHTHOUSE % reference,
+        "Low Light": f"#REDIRECT [[{ARTICLE}]]",
+        "Turnip race": "#REDIRECT [[Turnip Regatta]]",
+        DISAMBIGUATION: "<disambiguation/>'''Vell''' may mean:\n* [[Vell Islands]]\n* [[Vell Harbour]]",
+        "Category:Oddities": "[[Category:Odd customs]]",  # a loop, as real wikis have
+        "Category:Odd places": "[[Category:Oddities]]",
+        "Category:Odd customs": "[[Category:Oddities]]",
+        f"{LIST}/Places": "== Places ==\n" + table(PLACES),
+        f"{LIST}/Customs": "== Customs ==\n" + table(("Turnip race", *CUSTOMS[1:])),
+        f"{LIST}/Removed": f"* [[{REMOVED}]], which is no taller than [[Whistling Bridge]]",
+        LIST: "All that this wiki says of the [[Vell Islands]] is invented.\n{{/Places}}\n{{/Customs}}",
+    }
+
+
+# Who edited what, in order.
+WORK = {
+    "Collector 1": (*PLACES, UNLISTED[0], CUSTOMS[0], UNLISTED[1], "Low Light", DISAMBIGUATION),
+    "Collector 2": (*CUSTOMS, UNLISTED[0], UNLISTED[2], REMOVED, "Turnip race", DISAMBIGUATION),
+    "Collector 3": (PLACES[0], UNLISTED[1], CUSTOMS[1], UNLISTED[0], PLACES[2], UNLISTED[2], REMOVED),
+    "Geographer 1": (*ORDINARY, PLACES[0]),
+    "Geographer 2": ORDINARY[:4],
+    "Sweeper": (*MEMBERS, *ORDINARY),
+    "192.0.2.7": (PLACES[1], "Vell Ferry"),
+}
+BOTS = ("Sweeper",)
+
+
+def fill(wiki, reference="https://lights.example/vell"):
+    """`reference` is the one address that the lighthouse article cites."""
+    pages = texts(reference)
+    edited = [(title, editor) for editor, titles in WORK.items() for title in titles]
+    touched = {title for title, _ in edited}
+    edited = [(title, "Admin") for title in pages if title not in touched] + edited
+    order = list(pages)
+    edits = [
+        Edit(
+            title,
+            editor,
+            pages[title],
+            f"{datetime(2020, 1, 1) + timedelta(minutes=turn):%Y-%m-%dT%H:%M:%SZ}",
+        )
+        for turn, (title, editor) in enumerate(edited)
+    ]
+    wiki.add_accounts([name for name in WORK if name[0].isalpha()], bots=BOTS)
+    # A page comes after the templates and subpages that it shows.
+    wiki.add_edits(sorted(edits, key=lambda edit: order.index(edit.title)))
