@@ -1,0 +1,1 @@
+"""Whether an article already says a statement, contradicts it, or lacks it."""

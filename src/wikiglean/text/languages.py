@@ -1,0 +1,79 @@
+"""Which language a text is in.
+
+The six main languages are told by their script and commonest words. Only other texts reach
+`py3langid`, whose model takes over half a second to load.
+"""
+
+import re
+from collections import Counter
+
+_SAMPLE = 600  # characters, from each of three places
+_FEWEST_LETTERS = 40  # for the model: it guesses on less
+_WORDS = re.compile(r"[^\W\d_]+")
+_KANA = re.compile("[ぁ-ヿ]")
+_HAN = re.compile("[\u3400-\u9fff]")
+_OTHER_CYRILLIC = re.compile("[іїєґўјљњћђџѓќѕәғқңөұүһҳҷӣӯ]")
+
+# Frequent in their own language, and rare in its neighbours.
+_MARKERS = {
+    "en": "the and with that from which this were his their its has been are by it they she you",
+    "de": "und ist von mit das sich nicht auch wurde wurden eine einer einen für auf dem im zum zur wird aus",
+    "fr": "et est une dans pour avec sur aux sont été qui cette au elle était ont fut du",
+    "es": "y los las fue fueron sus pero más también muy según había desde hasta cuando",
+    "ru": "что это был была были было его году года из также который которые как является",
+}
+_LANGUAGE_OF_MARKER = {word: language for language, found in _MARKERS.items() for word in found.split()}
+_WIKI_CODES = {"simple": "en", "nb": "no", "nn": "no", "yue": "zh", "wuu": "zh"}
+
+
+def language_of(text: str, default: str = "en") -> str:
+    """A code such as "de", or `default` where the text is too short to tell.
+
+    Give the language that you expect as `default`: less evidence is then needed for it.
+    """
+    sample = _sample(text)
+    return _evident_language(sample, default) or _modelled_language(sample) or default
+
+
+def base_language(code: str) -> str:
+    """ "en-GB" and "simple" are "en"."""
+    base = re.split("[-_]", code.strip().lower())[0]
+    return _WIKI_CODES.get(base, base)
+
+
+def _sample(text: str) -> str:
+    """Away from the ends, where a page has its menus."""
+    if len(text) <= 3 * _SAMPLE:
+        return text.lower()
+    middles = (len(text) * quarter // 4 for quarter in (1, 2, 3))
+    return " ".join(text[at - _SAMPLE // 2 : at + _SAMPLE // 2] for at in middles).lower()
+
+
+def _evident_language(sample: str, expected: str) -> str | None:
+    found = _WORDS.findall(sample)
+    letters = sum(map(len, found))
+    kana, han = len(_KANA.findall(sample)), len(_HAN.findall(sample))
+    if kana + han > 0.3 * letters:
+        return "ja" if kana > 0.05 * han else "zh"
+    votes = Counter(filter(None, map(_LANGUAGE_OF_MARKER.get, found)))
+    if not votes:
+        return None
+    language, count = votes.most_common(1)[0]
+    if language == "ru" and len(_OTHER_CYRILLIC.findall(sample)) > 0.005 * letters:
+        return None
+    distinct = sum(_LANGUAGE_OF_MARKER.get(word) == language for word in set(found))
+    if language == expected:
+        enough = count >= 0.01 * len(found)
+    else:
+        enough = count >= 0.03 * len(found) and distinct >= min(3, 2 + len(found) // 40)
+    return language if enough and count > 0.7 * votes.total() else None
+
+
+def _modelled_language(sample: str) -> str | None:
+    if sum(map(str.isalpha, sample)) < (_FEWEST_LETTERS if sample.isascii() else _FEWEST_LETTERS // 4):
+        return None
+    import py3langid
+
+    code = py3langid.classify(sample)[0]
+    # Its three-letter codes are creoles and "no language", which is what it makes of menus and tables.
+    return base_language(code) if len(code) == 2 else None
