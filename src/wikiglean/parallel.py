@@ -33,12 +33,14 @@ def executor(cluster: str | None = None) -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
-def ordered_map(pool: Executor, work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
+def ordered_map(
+    pool: Executor, work: Callable[[Job], Outcome], jobs: Iterable[Job], *, ahead: int | None = None
+) -> Iterator[Outcome]:
     """Like `pool.map`, but it reads only a few jobs ahead, so that a long batch streams."""
     waiting: deque[Future[Outcome]] = deque()
     for job in jobs:
         waiting.append(pool.submit(work, job))
-        while waiting and (waiting[0].done() or len(waiting) > 4 * cores()):
+        while waiting and (waiting[0].done() or len(waiting) > (ahead or 4 * cores())):
             yield waiting.popleft().result()
     while waiting:
         yield waiting.popleft().result()

@@ -1,12 +1,22 @@
 """The index: who edited which article, as flat arrays that can be memory-mapped."""
 
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wikiglean.history.index_info import IndexInfo
+from wikiglean.history.title_words import TitleWords
+from wikiglean.wiki.titles import clean_title, spellings
+
 ALL_MINOR = 1
 ALL_REVERTED = 2
+UNKNOWN_TIME = 2**32 - 1  # the first edit of a pair whose rows all lack a time, where other rows have one
+
+Arrays = Mapping[str, NDArray[Any]]  # under names such as "pairs.flags" and "titles.starts"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -28,3 +38,59 @@ class Pairs:
     # A live sample holds only some pairs, and gives the true sizes of the sets here.
     editor_totals: NDArray[np.int64] | None = None
     article_totals: NDArray[np.int64] | None = None
+
+
+class SortedTitles:
+    """Titles in the order of their UTF-8 bytes, end to end."""
+
+    def __init__(self, starts: NDArray[np.int64], text: NDArray[np.uint8]) -> None:
+        self._starts = starts.data
+        self._text = text.data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, number: int) -> bytes:
+        return self._text[self._starts[number] : self._starts[number + 1]].tobytes()
+
+    def find(self, title: str) -> int | None:
+        wanted = title.encode(errors="replace")
+        number = bisect_left(self, wanted)
+        return number if number < len(self) and self[number] == wanted else None
+
+
+class Index:
+    """Articles, their editors and the redirects to them. It holds no editor's name."""
+
+    def __init__(self, info: IndexInfo, arrays: Arrays) -> None:
+        self.info = info
+        self.arrays = arrays
+        pairs: dict[str, Any] = {field.name: arrays.get(f"pairs.{field.name}") for field in fields(Pairs)}
+        self.pairs = Pairs(**pairs)
+        self.page_ids: NDArray[np.int64] | None = arrays.get("page_ids")  # 0 where one is unknown
+        self.title_words = TitleWords(
+            **{field.name: arrays[f"title_words.{field.name}"] for field in fields(TitleWords)}
+        )
+        self._titles = SortedTitles(arrays["titles.starts"], arrays["titles.text"])
+        self._redirects = SortedTitles(arrays["redirects.starts"], arrays["redirects.text"])
+
+    def __repr__(self) -> str:
+        return f"<Index of {self.info.articles:,} articles and {self.info.editors:,} editors>"
+
+    def title(self, article: int) -> str:
+        return self._titles[int(article)].decode(errors="replace")
+
+    def titles_of(self, articles: Iterable[int]) -> list[str]:
+        return [self.title(article) for article in articles]
+
+    def find(self, titles: Iterable[str]) -> list[int | None]:
+        """The number of each title's article, following redirects; None where there is none."""
+        return [self._find(clean_title(title)) for title in titles]
+
+    def _find(self, title: str) -> int | None:
+        for spelling in spellings(title):
+            if (article := self._titles.find(spelling)) is not None:
+                return article
+            if (redirect := self._redirects.find(spelling)) is not None:
+                return int(self.arrays["redirects.targets"][redirect])
+        return None

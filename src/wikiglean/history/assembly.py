@@ -1,0 +1,80 @@
+"""From batches to all the arrays of an index, wherever they are to be kept."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from wikiglean.history.articles import find_articles
+from wikiglean.history.grouping import string_buffers
+from wikiglean.history.index_info import LEFT_OUT, IndexInfo
+from wikiglean.history.pair_arrays import Keep, write_pairs
+from wikiglean.history.selection import Batch, Rules, Tally
+from wikiglean.history.title_words import TitleWords
+from wikiglean.progress import Progress, silent
+
+
+def assemble(
+    batches: Callable[[], Iterable[Batch]],
+    tally: Tally,
+    rules: Rules,
+    keep: Keep,
+    *,
+    redirect_table: Any = None,
+    scratch: Path | None = None,
+    progress: Progress = silent,
+) -> IndexInfo:
+    """The result does not depend on the order of the edits, or on how they are split into batches."""
+    step = "Sorting the titles"
+    progress(step, 0, 2)
+    found = find_articles(
+        (batch.pages for batch in batches()),
+        include_redirects=rules.include_redirects,
+        redirect_table=redirect_table,
+    )
+    progress(step, 1, 2)
+    for name, titles in (("titles", found.titles), ("redirects", found.redirect_titles)):
+        for part, values in zip(("starts", "text"), string_buffers(titles), strict=True):
+            keep(f"{name}.{part}", values)
+    keep("redirects.targets", found.redirect_targets)
+    if found.page_ids.any():
+        keep("page_ids", found.page_ids)
+    words = TitleWords.from_titles(found.titles)
+    for field in fields(words):
+        keep(f"title_words.{field.name}", getattr(words, field.name))
+    progress(step, 2, 2)
+
+    editors, pairs = write_pairs(
+        batches(),
+        found.numbering,
+        articles=len(found.titles),
+        records=tally.records,
+        holds=tally.holds,
+        keep=keep,
+        scratch=scratch,
+        progress=progress,
+    )
+    notes = []
+    if found.redirects_without_target:
+        notes.append(
+            f"The targets of {found.redirects_without_target:,} redirects are unknown, so members listed "
+            "under them will not be found. The wiki's redirect.sql.gz, given as one more source, has them."
+        )
+    left_out = tally.left_out | {"redirects": found.edits_to_redirects}
+    return IndexInfo(
+        articles=len(found.titles),
+        editors=editors,
+        pairs=pairs,
+        edits=found.edits,
+        redirects=len(found.redirect_titles),
+        left_out={kind: left_out.get(kind, 0) for kind in LEFT_OUT},
+        editors_kept=rules.editors,
+        include_redirects=rules.include_redirects,
+        until=None
+        if rules.until is None
+        else f"{datetime.fromtimestamp(rules.until, UTC):%Y-%m-%dT%H:%M:%SZ}",
+        bots_told_by="name" if "name" in tally.bots_told_by else "groups" if tally.bots_told_by else None,
+        holds=tuple(name for name in ("times", "bytes", "minor", "reverted") if name in tally.holds),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,31 @@
+"""An index that is never stored, for samples and experiments."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from wikiglean.history.assembly import assemble
+from wikiglean.history.grouping import Numbers
+from wikiglean.history.index import Index
+from wikiglean.history.index_info import Editors
+from wikiglean.history.selection import Rules, select
+from wikiglean.history.tables.cells import TableReading
+
+
+def index_from_edits(table: Any, *, editors: Editors = "all", include_redirects: bool = False) -> Index:
+    """The index of an Arrow table with one row an edit.
+
+    It needs `title` and `editor`, and may have `page_id`, `time` (timestamps, text or seconds since 1970),
+    `bytes`, `minor`, `reverted`, or any other column of an edit table. Titles keep their letter case.
+    """
+    rules = Rules(editors=editors, include_redirects=include_redirects)
+    table = pa.table(table)
+    if "time" in table.column_names and pa.types.is_integer(table["time"].type):
+        moments = table["time"].cast(pa.int64()).cast(pa.timestamp("s"))
+        table = table.set_column(table.column_names.index("time"), "time", moments)
+    batch, tally = select(TableReading("The table of edits").edits(table), rules)
+    pieces: dict[str, list[Numbers]] = defaultdict(list)
+    info = assemble(lambda: [batch], tally, rules, lambda name, values: pieces[name].append(values))
+    return Index(info, {name: np.concatenate(values) for name, values in pieces.items()})

@@ -1,0 +1,166 @@
+"""Which edits count, and the batch of pairs that they make."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from wikiglean.history.edits import Edits, Marks, is_empty, matches
+from wikiglean.history.grouping import Numbers, coded, hashed, mixed
+from wikiglean.history.index import ALL_MINOR, ALL_REVERTED, UNKNOWN_TIME
+from wikiglean.history.index_info import Editors
+from wikiglean.history.records import MOST_BYTES, RECORD, merged
+from wikiglean.wiki.editors import BOT_NAME, IP_ADDRESS, TEMPORARY_ACCOUNT
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    editors: Editors = "humans"
+    include_redirects: bool = False
+    until: int | None = None  # seconds since 1970; edits from then on are left out
+    bot_ids: tuple[int, ...] | None = None  # members of the wiki's bot group, where known
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    # Pages of the main namespace, by `key`: title, id, redirect, target, when last seen, edits kept.
+    pages: Any
+    records: Numbers  # their "page" is a position in `pages`
+
+
+@dataclass
+class Tally:
+    """What the batches of one or more parts add up to."""
+
+    records: int
+    left_out: dict[str, int]
+    holds: set[str]
+    bots_told_by: set[str]
+
+    @classmethod
+    def empty(cls) -> "Tally":
+        return cls(0, {}, set(), set())
+
+    def add(self, other: "Tally") -> None:
+        self.records += other.records
+        self.left_out = dict(Counter(self.left_out) + Counter(other.left_out))
+        self.holds |= other.holds
+        self.bots_told_by |= other.bots_told_by
+
+
+def select(edits: Edits, rules: Rules) -> tuple[Batch, Tally]:
+    """Edits to redirects stay for now: a later part may show that the page is none."""
+    tally = Tally(0, {"not_edits": edits.not_edits}, _held(edits), set())
+    kept = np.ones(len(edits.page), bool)
+
+    def leave_out(kind: str, rows: Marks | None) -> None:
+        if rows is not None:
+            tally.left_out[kind] = int(np.count_nonzero(rows & kept))
+            kept[:] &= ~rows
+
+    deleted = np.zeros_like(kept) if edits.deleted is None else edits.deleted
+    leave_out("untitled", is_empty(edits.pages.titles)[edits.page] & ~deleted)
+    leave_out("deleted", deleted)
+    leave_out("other_namespaces", ~edits.pages.in_main_namespace[edits.page])
+    on_articles = np.flatnonzero(kept)
+
+    times = np.full(len(kept), UNKNOWN_TIME, np.uint32) if edits.times is None else edits.times
+    if rules.until is not None:
+        leave_out("after_until", times >= rules.until)
+    hidden = is_empty(edits.editors)
+    leave_out("hidden_editors", hidden if edits.editor_keys is None else hidden & (edits.editor_keys <= 0))
+    if rules.editors == "humans":
+        leave_out("ip_editors", edits.anonymous)
+
+    rows = np.flatnonzero(kept)
+    codes, names = coded(edits.editors.take(rows))
+    if rules.editors == "humans":
+        bots, told_by = _known_bots(edits, rules)
+        tally.bots_told_by.add(told_by)
+        kinds = np.zeros(len(kept), np.uint8)
+        kinds[rows] = _kinds_of_names(names, bots_too=bots is None)[codes]
+        marked = tally.left_out.get("ip_editors", 0)
+        leave_out("ip_editors", kinds == _IP)
+        tally.left_out["ip_editors"] += marked
+        leave_out("temporary_accounts", kinds == _TEMPORARY if edits.temporary is None else edits.temporary)
+        leave_out("bots", kinds == _BOT if bots is None else bots)
+        rows, codes = rows[kept[rows]], codes[kept[rows]]
+
+    records = _records(edits, rows, times, rules)
+    records["editor"] = hashed(names)[codes]
+    if edits.editor_keys is not None:
+        keys = edits.editor_keys[rows]
+        records["editor"] = np.where(keys > 0, mixed(keys), records["editor"])
+        codes, _ = coded(np.ascontiguousarray(records["editor"]))
+    pages, positions = _pages(edits, on_articles, times, rows)
+    records["page"] = positions[edits.page[rows]]
+    batch = Batch(pages, merged(records, codes)[0])
+    tally.records = len(batch.records)
+    return batch, tally
+
+
+_IP, _TEMPORARY, _BOT = 1, 2, 3
+
+
+def _kinds_of_names(names: Any, *, bots_too: bool) -> Numbers:
+    patterns = {_BOT: BOT_NAME} if bots_too else {}
+    patterns |= {_TEMPORARY: TEMPORARY_ACCOUNT, _IP: IP_ADDRESS}
+    kinds = np.zeros(len(names), np.uint8)
+    # Most names fit no pattern, and one pass finds the few that do.
+    some = np.flatnonzero(matches(names, "|".join(f"(?:{pattern})" for pattern in patterns.values())))
+    for kind, pattern in patterns.items():
+        kinds[some[matches(names.take(some), pattern)]] = kind
+    return kinds
+
+
+def _known_bots(edits: Edits, rules: Rules) -> tuple[Marks | None, str]:
+    if rules.bot_ids is not None and edits.user_ids is not None:
+        listed = np.isin(edits.user_ids, rules.bot_ids)
+        return (listed if edits.bots is None else listed | edits.bots), "groups"
+    return edits.bots, "name" if edits.bots is None else "groups"
+
+
+def _held(edits: Edits) -> set[str]:
+    held = {name for name in ("bytes", "minor", "reverted") if getattr(edits, name) is not None}
+    return held | {"times"} if edits.times is not None and (edits.times != UNKNOWN_TIME).any() else held
+
+
+def _records(edits: Edits, rows: Numbers, times: Numbers, rules: Rules) -> Numbers:
+    records = np.zeros(len(rows), RECORD)
+    records["time"] = times[rows]
+    records["edits"] = 1
+    if edits.bytes is not None:
+        records["bytes"] = edits.bytes[rows].clip(0, MOST_BYTES)
+    if edits.minor is not None:
+        records["flags"] = edits.minor[rows] * ALL_MINOR
+    if edits.reverted is not None:
+        reverted = edits.reverted[rows]
+        if rules.until is not None and edits.reverted_at is not None:
+            reverted &= edits.reverted_at[rows] < rules.until
+        records["flags"] += reverted * np.uint16(ALL_REVERTED)
+    return records
+
+
+def _pages(edits: Edits, seen: Numbers, times: Numbers, kept: Numbers) -> tuple[Any, Numbers]:
+    """The pages of the `seen` edits, and where each of the batch's pages is among them."""
+    pages, count = edits.pages, len(edits.pages.ids)
+    last_seen = np.zeros(count, np.uint32)
+    np.maximum.at(last_seen, edits.page[seen], np.where(times[seen] == UNKNOWN_TIME, 0, times[seen]))
+    present = np.flatnonzero(np.bincount(edits.page[seen], minlength=count))
+    targets = pa.repeat("", count) if pages.targets is None else pages.targets
+    keys = mixed(hashed(pages.titles) + mixed(pages.ids * 2 + pages.redirects)) + hashed(targets)
+    present = present[np.argsort(keys[present])]
+    positions = np.zeros(count, np.int32)
+    positions[present] = np.arange(len(present))
+    table = {
+        "key": keys,
+        "title": pages.titles.cast(pa.large_string()),
+        "id": pages.ids,
+        "redirect": pages.redirects,
+        "target": targets.cast(pa.large_string()),
+        "last_seen": last_seen,
+        "edits": np.bincount(edits.page[kept], minlength=count),
+    }
+    return pa.record_batch(table).take(present), positions
