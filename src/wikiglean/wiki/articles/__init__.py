@@ -1,0 +1,1 @@
+"""An article as HTML, wikitext or plain text, to an `Article`."""

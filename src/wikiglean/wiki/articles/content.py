@@ -1,0 +1,229 @@
+"""The body of a rendered article, sorted into prose and facts by MediaWiki's markup.
+
+It goes by tags and by the classes that wikis share, so the language hardly matters.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from lxml.etree import _Element as Element
+
+from wikiglean.wiki.articles.outline import Part, tidy
+
+_HEADINGS = {"h1": 2, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
+_LIST_ITEMS = frozenset({"li", "dt", "dd"})
+_BLOCKS = frozenset(
+    "p div section article main aside center blockquote pre ul ol dl li dt dd table tr td th caption figure "
+    "figcaption details summary hr br".split()
+)
+_UNREAD_TAGS = frozenset(
+    "style script link meta nav noscript button input form rt rp audio video annotation footer".split()
+)
+_UNREAD_CLASSES = frozenset(
+    "navbox navbox-styles vertical-navbox navbar sidebar navigation-not-searchable navigation-only navileiste "
+    "hatnote dablink rellink hauptartikel sieheauch homonymie bandeau-container bandeau-portail noprint "
+    "metadata ambox mbox-small side-box sistersitebox sisterproject sisterlinks portalbox catlinks toc "
+    "printfooter mw-editsection mw-jump-link mw-empty-elt mw-cite-backlink mw-indicators shortdescription "
+    "magnify sortkey error geo-nondefault geo-multi-punct inline-template ilh-comment mw-tmh-player "
+    "ext-phonos-attribution authority-control".split()
+)
+_FOOTNOTE_MARKS = frozenset({"reference", "mw-ref"})
+_SOURCE_LISTS = frozenset({"references", "mw-references", "reflist", "refbegin", "references-small"})
+_BESIDE_PROSE = frozenset(
+    "infobox infobox_v2 infobox_v3 portable-infobox taxobox thumb gallery quotebox floatright".split()
+)
+_HIDDEN = re.compile(r"display\s*:\s*none")
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_SHORTEST_NOTE = 30  # characters; anything shorter is an author and a page number
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_class(attribute: str) -> str:
+    classes = attribute.lower().split()
+    for kind, known in (
+        ("mark", _FOOTNOTE_MARKS),
+        ("sources", _SOURCE_LISTS),
+        ("math", ("mwe-math-element",)),
+        ("unread", _UNREAD_CLASSES),
+        ("beside", _BESIDE_PROSE),
+    ):
+        if any(name in known for name in classes):
+            return kind
+    return "plain"
+
+
+def _kind(element: Element) -> str:
+    if element.tag in _UNREAD_TAGS or element.get("role") == "navigation" or element.get("id") == "toc":
+        return "unread"
+    if _HIDDEN.search(element.get("style", "")):
+        return "unread"
+    kind = _kind_of_class(element.get("class", ""))
+    stands_aside = element.tag in ("figure", "aside") or element.get("id") == "coordinates"
+    return "beside" if kind == "plain" and stands_aside else kind
+
+
+def _all_text(element: Element) -> str:
+    return "".join(map(str, element.itertext()))
+
+
+def addresses_in(element: Element) -> Iterator[str]:
+    for link in element.iter("a"):
+        if "external" in link.get("class", "") or "mw:ExtLink" in link.get("rel", ""):
+            address = link.get("href", "")
+            yield f"https:{address}" if address.startswith("//") else address
+
+
+class Content:
+    """Reads `body` into `parts`, and notes the lead's bold names and the cited addresses on the way."""
+
+    def __init__(self, body: Element) -> None:
+        self.parts = [Part()]
+        self.bold_names: list[str] = []
+        self.addresses: list[str] = []
+        self._body = body
+        self._pending: list[str] = []  # the text since the last block boundary
+        self._read_children(body, self.parts[0].lines)
+        self._end_line(self.parts[-1].lines)
+
+    def _end_line(self, lines: list[str]) -> None:
+        line = tidy("".join(self._pending))
+        self._pending = []
+        if any(map(str.isalnum, line)):
+            lines.append(line)
+
+    def _read_children(self, element: Element, lines: list[str]) -> None:
+        in_prose = lines is self.parts[-1].lines
+        self._pending.append(element.text or "")
+        for child in element:
+            self._read(child, lines)
+            if in_prose:  # a heading among the children has begun another section
+                lines = self.parts[-1].lines
+            self._pending.append(child.tail or "")
+
+    def _lines_of(self, element: Element) -> list[str]:
+        """The element's text, read aside without breaking the sentence that it stands in."""
+        interrupted, self._pending = self._pending, []
+        lines: list[str] = []
+        self._read_children(element, lines)
+        self._end_line(lines)
+        self._pending = interrupted
+        return lines
+
+    def _read(self, element: Element, lines: list[str]) -> None:
+        part, tag, kind = self.parts[-1], element.tag, _kind(element)
+        if kind == "unread":
+            return
+        if kind == "mark":
+            self._read_note(element)
+        elif kind == "sources":
+            part.lists_sources = True
+            self.addresses += addresses_in(element)
+        elif kind == "math":
+            symbols = element.iter("mi", "mn", "mo", "mtext")
+            self._pending.append("".join((symbol.text or "").strip() for symbol in symbols))
+        elif tag == "table" and not _is_layout(element):
+            part.facts += self._rows(element)
+        elif kind == "beside":
+            part.facts += self._lines_of(element)
+        elif tag in _HEADINGS and lines is part.lines:
+            self._end_line(lines)
+            self.parts.append(Part(" ".join(self._lines_of(element)), _HEADINGS[tag]))
+        elif tag in _BLOCKS or tag in _HEADINGS:
+            self._read_block(element, lines)
+        else:
+            self._read_inline(element, lines)
+
+    def _read_block(self, element: Element, lines: list[str]) -> None:
+        part = self.parts[-1]
+        in_prose = lines is part.lines
+        self._end_line(lines)
+        if in_prose and element.tag in _LIST_ITEMS:
+            if _is_typed_hatnote(element):
+                return
+            if element.find(".//cite") is not None:  # a work by or about the subject
+                part.facts += self._lines_of(element)
+                return
+            if _opens_with_external_link(element):
+                part.lists_sources = True
+                self.addresses += addresses_in(element)
+                return
+        before = len(lines)
+        self._read_children(element, lines)
+        self._end_line(self.parts[-1].lines if in_prose else lines)
+        if in_prose and element.tag == "p" and len(lines) > before:
+            part.has_paragraph = True
+
+    def _read_inline(self, element: Element, lines: list[str]) -> None:
+        if element.tag == "a":
+            self.addresses += addresses_in(element)
+        elif element.tag == "sup" and len(element) == 0 and (element.text or "").lstrip("-−").isdecimal():
+            self._pending.append(_all_text(element).translate(_RAISED))  # or 10⁶ would read as 106
+            return
+        pending, start = self._pending, len(self._pending)
+        self._read_children(element, lines)
+        if element.tag in ("b", "strong") and lines is self.parts[0].lines:
+            self.bold_names.append(tidy("".join(pending[start:])).strip(" ,;:"))
+
+    @cached_property
+    def _footnotes(self) -> dict[str, Element]:
+        return {item.get("id", ""): item for item in self._body.iter("li")}
+
+    def _read_note(self, mark: Element) -> None:
+        """Citations are marked with a number, and explanatory notes with a letter or a word."""
+        link = mark.find(".//a")
+        if link is None or not any(map(str.isalpha, _all_text(mark))):
+            return
+        note = self._footnotes.pop(link.get("href", "").partition("#")[2], None)
+        if note is not None and note.find(".//cite") is None:
+            text = " ".join(self._lines_of(note)).lstrip("↑^ ")
+            if len(text) >= _SHORTEST_NOTE:
+                self.parts[-1].facts.append(text)
+
+    def _rows(self, table: Element) -> list[str]:
+        """One line a row: "Born: 1952" in an infobox, and "Year: 1979; Title: Dune" under column headings."""
+        lines = [line for caption in table.iterfind("caption") for line in self._lines_of(caption)]
+        headings: list[str] = []
+        for row in (*table.iterfind("tr"), *table.iterfind("*/tr")):
+            cells = [cell for cell in row.iterchildren("th", "td") if _kind(cell) != "unread"]
+            if _kind(row) == "unread" or not cells:
+                continue
+            texts = [_listed(self._lines_of(cell)) for cell in cells]
+            if len(cells) > 1 and all(cell.tag == "th" for cell in cells):
+                headings = texts
+                lines.append("; ".join(filter(None, texts)))
+            elif len(texts) == len(headings):
+                lines.append(
+                    "; ".join(_labelled(*pair) for pair in zip(headings, texts, strict=True) if pair[1])
+                )
+            elif len(texts) == 2:
+                lines.append(_labelled(*texts))
+            else:
+                lines.append("; ".join(filter(None, texts)))
+        return [line for line in lines if line]
+
+
+def _listed(lines: list[str]) -> str:
+    return ", ".join(line.rstrip(",;") for line in lines).replace(":, ", ": ")
+
+
+def _labelled(label: str, value: str) -> str:
+    return ": ".join(filter(None, (label.strip("•:： "), value)))
+
+
+def _is_layout(table: Element) -> bool:
+    """Some wikis set prose, headings and all, in the columns of a table."""
+    return _kind(table) == "plain" and next(table.iter("h2", "h3"), None) is not None
+
+
+def _is_typed_hatnote(item: Element) -> bool:
+    """An indented line, all in italics, with a link."""
+    if item.tag != "dd" or len(item) != 1 or item.find("i//a") is None:
+        return False
+    return not f"{item.text or ''}{item[0].tail or ''}".strip(" .\n")
+
+
+def _opens_with_external_link(item: Element) -> bool:
+    while len(item) and not (item.text or "").strip(' \n"“'):
+        item = item[0]
+    return item.tag == "a" and any(addresses_in(item))

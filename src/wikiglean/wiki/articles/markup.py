@@ -1,0 +1,245 @@
+"""Wikitext to the plain HTML that a wiki would make of it, so that one reader serves both."""
+
+import re
+from collections.abc import Iterable
+from html import escape, unescape
+
+import mwparserfromhell
+from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Node, Tag, Template, Text, Wikilink
+from mwparserfromhell.wikicode import Wikicode
+
+from wikiglean.wiki.articles import templates
+
+_CATEGORY = re.compile(
+    r"(?:category|kategori[ea]?|catégorie|categor[ií]a|categorie|категория|категорія|カテゴリ|分[类類]|تصنيف):(.*)",
+    re.I,
+)
+# Alone on a line, such a link is a category or another language's article, whatever the wiki calls them.
+_PREFIXED = re.compile(r"[\w-]+:(\S.*)")
+_IMAGE_OPTION = re.compile(
+    r"thumb(nail)?|frame(d|less)?|border|left|right|cent(er|re)|none|baseline|middle|top|bottom|mini(atur|atura)?"
+    r"|links|rechts|vignette|gauche|droite|мини|слева|справа|(upright|hochkant|redresse)[ =\d.]*|\d*x?\d+ ?(px|пкс)"
+    r"|\w+ ?=.*",
+    re.I | re.S,
+)
+_ADDRESS = re.compile(r"https?://[^\s|<>\[\]{}]+")
+# What the parser hands back as text where a typo left it open, and switches such as __NOTOC__.
+_STRAY = re.compile(
+    r"</?[a-zA-Z]\w*( [^<>\n]{0,300})?/?>|\{\{[^{}\n]{0,200}\}+|\{\{+|\}\}+|\[\[|\]\]|__[A-Z]+__"
+)
+_BOLD = re.compile(r"'''(.{1,300}?)'''")
+_HATNOTE = re.compile(r": *''[^'\[][^\[]*\[\[.*''\.? *")  # typed by hand: indented, in italics, with a link
+_UNREAD_TAGS = frozenset(
+    "includeonly timeline score graph mapframe maplink imagemap templatestyles templatedata math chem hiero "
+    "script style".split()
+)
+_BLOCK_TAGS = frozenset({"div", "blockquote", "center", "section", "poem", "onlyinclude", "noinclude"})
+_KEPT_TAGS = frozenset("table tr td th caption ul ol li p b sup cite span".split())
+_LIST_MARKS = frozenset("*#;:")
+
+
+class Renderer:
+    """Turns parsed wikitext to HTML, and keeps the names of the templates and categories that it meets."""
+
+    def __init__(self) -> None:
+        self.labels: list[str] = []
+        self.addresses: list[str] = []  # those of footnotes and citations, which are not rendered
+
+    def blocks(self, code: Wikicode) -> str:
+        html: list[str] = []
+        paragraph: list[str] = []
+        for line in (*_lines(code.nodes), []):
+            block = self._block(line)
+            if block is None:
+                paragraph.append(_styled(self._inline(line)))
+            else:
+                html += f"<p>{' '.join(paragraph)}</p>" if paragraph else "", block
+                paragraph = []
+        return "".join(html)
+
+    def _block(self, line: list[Node]) -> str | None:
+        """The line's HTML, or None for a line of a paragraph."""
+        shown = [node for node in line if not isinstance(node, Text) or node.value.strip()]
+        if shown and isinstance(shown[0], Heading):
+            level = shown[0].level
+            return f"<h{level}>{_styled(self._inline(shown[0].title.nodes))}</h{level}>"
+        if shown and _is_list_mark(shown[0]):
+            is_hatnote = _HATNOTE.fullmatch("".join(map(str, line)))
+            return "" if is_hatnote else f"<li>{_styled(self._inline(line))}</li>"
+        if shown and isinstance(shown[0], Text) and shown[0].value.startswith(("{|", "|", "!")):
+            return self._loose_row(line)
+        if all(map(_can_stand_alone, shown)):
+            return "".join(map(self._alone, shown))
+        return None
+
+    def _loose_row(self, line: list[Node]) -> str:
+        """A row of a table that a template opens, or that nothing closes."""
+        cells = re.split(r"\|\||!!", _styled(self._inline(line)).lstrip("{|!-+}"))
+        return _aside(
+            "; ".join(text for cell in cells if "=" not in (text := cell.rpartition("|")[2].strip()))
+        )
+
+    def _alone(self, node: Node) -> str:
+        if isinstance(node, Template):
+            return self._template(node, alone=True)
+        if isinstance(node, Wikilink) and not templates.is_file_name(str(node.title)):
+            self.labels.append(str(node.title).partition(":")[2].strip())
+            return ""
+        return self._inline([node])
+
+    def _inline(self, nodes: Iterable[Node]) -> str:
+        return "".join(map(self._node, nodes))
+
+    def _node(self, node: Node) -> str:
+        if isinstance(node, Text):
+            return escape(_STRAY.sub("", node.value), quote=False)
+        if isinstance(node, HTMLEntity):
+            return escape(unescape(str(node)))
+        if isinstance(node, Wikilink):
+            return self._link(node)
+        if isinstance(node, ExternalLink):
+            label = (
+                self._inline(node.title.nodes)
+                if node.title
+                else ""
+                if node.brackets
+                else escape(str(node.url))
+            )
+            return f'<a class="external" href="{escape(str(node.url))}">{label}</a>'
+        if isinstance(node, Template):
+            return self._template(node, alone=False)
+        if isinstance(node, Heading):
+            return self._inline(node.title.nodes)
+        return self._tag(node) if isinstance(node, Tag) else ""
+
+    def _link(self, link: Wikilink) -> str:
+        target = str(link.title).strip()
+        if category := _CATEGORY.fullmatch(target):
+            self.labels.append(category[1].strip())
+            return ""
+        if ":" in target[1:] and templates.is_file_name(target):
+            return _caption(self._inline(link.text.nodes)) if link.text else ""
+        return self._inline(link.text.nodes) if link.text else self._inline(link.title.nodes).lstrip(":")
+
+    def _tag(self, tag: Tag) -> str:
+        name = str(tag.tag).strip().lower()
+        if _is_list_mark(tag) or name in ("br", "hr"):
+            return "<br>"
+        if name in _UNREAD_TAGS:
+            return ""
+        if name == "references":
+            self.addresses += _ADDRESS.findall(str(tag))
+            return '<div class="references"></div>'
+        if name == "ref":
+            return self._footnote(tag.contents, is_note=tag.has("group"))
+        if name == "gallery":
+            pictures = mwparserfromhell.parse(str(tag.contents), skip_style_tags=True)
+            return "".join(_caption(self._inline(line).partition("|")[2]) for line in _lines(pictures.nodes))
+        if name == "table":  # the parser leaves out the first row's tag where the wikitext does
+            return f"<table{_attributes(tag)}><tr>{self._inline(tag.contents.nodes)}</table>"
+        if name in _BLOCK_TAGS:
+            return f"<div{_attributes(tag)}>{self.blocks(tag.contents)}</div>"
+        inner = self._inline(tag.contents.nodes)
+        if name in ("td", "th"):
+            is_caption = tag.wiki_markup == "|" and inner.startswith("+")
+            inner = _styled(inner.removeprefix("+") if is_caption else inner)
+        return f"<{name}{_attributes(tag)}>{inner}</{name}>" if name in _KEPT_TAGS else inner
+
+    def _footnote(self, contents: Wikicode, *, is_note: bool) -> str:
+        if is_note:
+            return _aside(_styled(self._inline(contents.nodes)))
+        self.addresses += _ADDRESS.findall(str(contents))
+        return ""
+
+    def _template(self, template: Template, *, alone: bool) -> str:
+        name, _, argument = " ".join(str(template.name).replace("_", " ").split()).partition(":")
+        name = name.lower()
+        self.labels.append(name)
+        if name == "formatnum":
+            return self._inline(template.name.nodes).partition(":")[2].strip()
+        role = templates.role_of(f"{name}:" if argument else name)
+        if (name, argument.lower()) == ("#tag", "ref") or role == "note":
+            text = next((p.value for p in template.params if str(p.name).strip() in ("1", "text")), None)
+            return self._footnote(text, is_note=role == "note" or template.has("group")) if text else ""
+        if role in ("footnote", "citation") or name == "reflist":
+            self.addresses += _ADDRESS.findall(str(template))
+            if template.has("doi") and (doi := str(template.get("doi").value).strip()):
+                self.addresses.append(f"https://doi.org/{doi}")
+        if role in ("unread", "footnote"):
+            return ""
+        if name in ("reflist", "notelist"):
+            return '<div class="references"></div>'
+        if role == "quotation":
+            texts = (
+                p.value for p in template.params if str(p.name).strip().lower() in ("1", "text", "quote")
+            )
+            return "".join(f"<div>{self.blocks(text)}</div>" for text in texts)
+
+        given = {str(p.name).strip(): self._inline(p.value.nodes).strip() for p in template.params}
+        values = [value for key, value in given.items() if key.isdecimal()]
+        named = {key: value for key, value in given.items() if not key.isdecimal()}
+        if role == "citation":
+            shown = (
+                value
+                for key, value in named.items()
+                if re.fullmatch(r"tit\w+|year|jahr|année|date", key, re.I)
+            )
+            return f"<cite>{', '.join(filter(None, shown))}</cite>" if not alone else ""
+        if (known := templates.shown_inline(name, values, named)) is not None:
+            return _aside(known) if alone else known
+        rows = _rows(named | dict(enumerate(values)) if role == "box" else named, is_box=role == "box")
+        return rows if alone or role == "box" else " ".join(filter(None, values)) + rows
+
+
+def _rows(parameters: dict[str, str] | dict[str | int, str], *, is_box: bool) -> str:
+    """Parameters as the rows of an infobox. Outside one, `date` says when a notice was put up."""
+    rows = []
+    for key, value in parameters.items():
+        label = key if isinstance(key, str) else ""
+        if templates.states_fact(label, value) and (is_box or label != "date"):
+            label = re.sub(r"[\s_\d]+", " ", label)
+            rows.append(f"<tr><th>{escape(label)}</th><td>{_styled(value)}</td></tr>")
+    return f'<table class="infobox">{"".join(rows)}</table>' if rows else ""
+
+
+def _lines(nodes: Iterable[Node]) -> list[list[Node]]:
+    lines: list[list[Node]] = [[]]
+    for node in nodes:
+        if isinstance(node, Text):
+            first, *others = node.value.split("\n")
+            lines[-1].append(Text(first))
+            lines += [[Text(text)] for text in others]
+        else:
+            lines[-1].append(node)
+    return lines
+
+
+def _is_list_mark(node: Node) -> bool:
+    return isinstance(node, Tag) and node.wiki_markup in _LIST_MARKS
+
+
+def _can_stand_alone(node: Node) -> bool:
+    if isinstance(node, Wikilink):
+        return bool(_PREFIXED.fullmatch(str(node.title).strip())) or templates.is_file_name(str(node.title))
+    if isinstance(node, Tag):
+        return str(node.tag).lower() in (*_BLOCK_TAGS, "table", "gallery", "references", "ref")
+    return isinstance(node, Template)
+
+
+def _styled(line: str) -> str:
+    """Bold and italics end with their line, as on a wiki, so one typo cannot swallow the next section."""
+    return re.sub(r"'{2,}", "", _BOLD.sub(r"<b>\1</b>", line))
+
+
+def _attributes(tag: Tag) -> str:
+    kept = (attribute for attribute in tag.attributes if str(attribute.name) in ("class", "style"))
+    return "".join(f' {attribute.name}="{escape(str(attribute.value))}"' for attribute in kept)
+
+
+def _aside(html: str) -> str:
+    return f'<span class="thumb">{html}</span>'
+
+
+def _caption(options: str) -> str:
+    texts = [text for text in options.split("|") if not _IMAGE_OPTION.fullmatch(text.strip())]
+    return _aside(_styled(texts[-1])) if texts else ""
