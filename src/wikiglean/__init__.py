@@ -1,1 +1,6 @@
 """Find what Wikipedia is missing: articles for a list, and sourced facts for an article."""
+
+import lazy_loader
+
+# The names are listed in __init__.pyi, and imported on first use so that the command starts quickly.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,5 +1,10 @@
 """Every expected failure. A message names the thing that failed and the next step."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wikiglean.model.documents import SkippedPage
+
 
 class WikigleanError(Exception):
     """Base of all expected failures. The command line prints the message and exits with 1."""
@@ -43,6 +48,8 @@ class ContactNeededError(WikigleanError):
 
 class NoPagesError(WikigleanError):
     """No page was found, none could be read, or every one was filtered out."""
+
+    skipped: tuple["SkippedPage", ...] = ()
 
 
 class CancelledError(WikigleanError):

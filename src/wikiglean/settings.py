@@ -4,7 +4,7 @@ import os
 import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import platformdirs
@@ -20,10 +20,15 @@ class Settings:
     contact: str | None = field(default=None, repr=False)
     index: str | None = None
     search: str = "tavily"
-    search_url: str | None = None  # a SearXNG instance, or another address for the chosen service
+    search_url: str | None = None  # of a SearXNG instance
+    tavily_url: str = "https://api.tavily.com"
+    brave_url: str = "https://api.search.brave.com"
+    openalex_url: str = "https://api.openalex.org"
     dumps_url: str = "https://dumps.wikimedia.org"
     allow: tuple[str, ...] = ()
     block: tuple[str, ...] = ()
+    local_hosts: tuple[str, ...] = ()  # "host:port" entries that found addresses may reach though local
+    fetch_seconds: Annotated[float, msgspec.Meta(gt=0, le=86_400)] = 30  # for reading all web pages
     oauth_token: str | None = field(default=None, repr=False)
     tavily_key: str | None = field(default=None, repr=False)
     brave_key: str | None = field(default=None, repr=False)
@@ -33,7 +38,7 @@ class Settings:
 
 
 _NAMES = tuple(setting.name for setting in fields(Settings))
-_SITE_LISTS = ("allow", "block")
+_SITE_LISTS = ("allow", "block", "local_hosts")
 
 
 def settings_path() -> Path:
@@ -89,6 +94,6 @@ def _validated(values: dict[str, Any]) -> Settings:
         if isinstance(values.get(name), str):
             values[name] = values[name].replace(",", " ").replace(";", " ").split()
     try:
-        return msgspec.convert(values, Settings)
+        return msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"A setting is wrong: {error}. Correct it in {settings_path()}.") from None

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from wikiglean.cli import check, complement, decisions, demo, serve
 from wikiglean.cli.output import warn
 from wikiglean.errors import UsageError, WikigleanError
 
@@ -16,6 +17,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
+
+
+for command in (demo.demo, complement.complement, check.check, serve.serve):
+    app.command()(command)
+app.add_typer(decisions.app, name="decisions")
 
 
 def _show_version(wanted: bool) -> None:

@@ -38,9 +38,8 @@ ContactOption = Annotated[
     str | None,
     Option("--contact", metavar="CONTACT", help="Your email address or user page, sent only to the wiki."),
 ]
-SeedOption = Annotated[
-    int, Option("--seed", min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result.")
-]
+SEED = Option("--seed", min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result.")
+SeedOption = Annotated[int, SEED]
 ClusterOption = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from wikiglean.errors import UsageError
 from wikiglean.model.documents import Article, Page
 from wikiglean.model.findings import Findings
 
@@ -17,6 +18,11 @@ class MethodOptions:
     seed: int = 0
     keep: frozenset[str] = frozenset()  # addresses that the user put back: no filter drops them
     hide: frozenset[str] = frozenset()  # ids of suggestions that the user has dealt with
+
+    def __post_init__(self) -> None:
+        for name in ("top", "max_pages", "topics", "sentences"):
+            if (value := getattr(self, name)) is not None and value < 1:
+                raise UsageError(f"--{name.replace('_', '-')} must be 1 or more, not {value}.")
 
 
 class ComplementMethod(Protocol):

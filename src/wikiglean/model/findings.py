@@ -77,7 +77,9 @@ class Suggestion:
     @property
     def well_sourced(self) -> bool:
         """One source is rated reliable, or two independent ones are not rated poor."""
-        usable = [source.rating for source in self.sources if source.rating in ("reliable", "mixed", "unrated")]
+        usable = [
+            source.rating for source in self.sources if source.rating in ("reliable", "mixed", "unrated")
+        ]
         return "reliable" in usable or len(usable) >= 2
 
 

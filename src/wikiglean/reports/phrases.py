@@ -33,6 +33,10 @@ def placement(topic: Topic) -> str:
     return f"could start a section “{topic.proposed_heading}”" if topic.proposed_heading else ""
 
 
+def about(topic: Topic) -> str:
+    return ", ".join(filter(None, (KINDS[topic.kind], placement(topic))))
+
+
 def differences(finding: Conflict | Check) -> str:
     return "; ".join(
         f"{pair.in_statement}, where the article has {pair.in_article}" for pair in finding.disagreements

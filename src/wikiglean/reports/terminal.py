@@ -91,8 +91,7 @@ def _complement(result: Complement) -> Iterator[RenderableType]:
         yield _item("!", [*lines, *map(_source, conflict.sources)])
     for topic in result.topics:
         yield Text()
-        about = ", ".join(filter(None, (phrases.KINDS[topic.kind], phrases.placement(topic))))
-        yield _heading(topic.label, about, "bold cyan")
+        yield _heading(topic.label, phrases.about(topic), "bold cyan")
         yield from (_item(f"{each.rank}.", _suggestion(each)) for each in topic.sentences)
     if result.links:
         yield Text("\nPages that add most", "bold")
