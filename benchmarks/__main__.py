@@ -14,8 +14,6 @@ if __name__ == "__main__":
     chosen = parser.parse_args()
     if unknown := set(chosen.areas) - set(AREAS):
         parser.error(f"no such area: {', '.join(unknown)}; choose from {', '.join(AREAS)}")
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    )
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for area in chosen.areas or AREAS:
         importlib.import_module(f"benchmarks.{area}").main(chosen.quick)

@@ -7,6 +7,10 @@ from pathlib import Path
 from wikiglean.errors import InputError, LimitError
 
 LARGEST_FILE = 64 * 2**20
+# One old encoding a script: a few accented titles cannot tell the Latin code pages apart.
+_ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 big5 cp949".split()
+)
 
 
 @contextmanager
@@ -35,7 +39,7 @@ def encoding_of(data: bytes, name: str) -> str:
     encoding = chardet.detect(
         data,
         max_bytes=max(len(data), 1),
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        include_encodings=_ENCODINGS,
         no_match_encoding="utf-8",
     )["encoding"]
     if encoding is None:

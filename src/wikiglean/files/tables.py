@@ -79,7 +79,7 @@ def table_rows(text: str, layout: Layout, columns: Columns, name: str) -> list[R
     """The rows below the header that are not empty."""
     first = layout.header_line + 1
     reader = csv.reader(
-        islice(io.StringIO(text), first, None), delimiter=layout.separator, skipinitialspace=True
+        islice(io.StringIO(text), first, None), delimiter=layout.separator, skipinitialspace=True, strict=True
     )
     rows, line = [], first + 1
     try:
@@ -94,7 +94,7 @@ def table_rows(text: str, layout: Layout, columns: Columns, name: str) -> list[R
             line = first + reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{name}, line {line}: {error}. Put double quotes around cells that hold {layout.separator!r}."
+            f"{name}, line {line}: {error}. Check its double quotes; a cell with {layout.separator!r} needs them."
         ) from None
     return rows
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from wikiglean.errors import UsageError
 from wikiglean.model.discovery import Discovery
 from wikiglean.model.findings import Check, Complement, FailedCase
+from wikiglean.reports.printable import printable
 
 Result = Discovery | Complement | Check | FailedCase
 
@@ -37,5 +38,5 @@ def render(
         case "html":
             from wikiglean.reports import html
 
-            return iter([html.render(list(results))])
+            return iter([printable(html.render(list(results)))])
     raise UsageError(f"There is no format {form!r}. Use table, json, jsonl, csv, wikitext or html.")

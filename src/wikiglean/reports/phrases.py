@@ -77,8 +77,8 @@ def discovery_remarks(discovery: Discovery) -> list[str]:
         remarks.append(f"{number:,} skipped ({reason}): {_some(titles)}")
     if read := discovery.coverage:
         remarks.append(
-            f"Read the editors of {read.members_read:,} of {counted(discovery.members, 'member')}, and the edits "
-            f"of {read.editors_read:,} of their {counted(read.editors_seen, 'editor')}, "
+            f"Read the editors of {read.members_read:,} of {counted(discovery.members, 'member')}, "
+            f"and the edits of {read.editors_read:,} of their {counted(read.editors_seen, 'editor')}, "
             f"in {counted(read.requests, 'request')}."
         )
     return [*remarks, *discovery.notes]

@@ -1,0 +1,13 @@
+"""Running the command as a user would."""
+
+import subprocess
+import sys
+
+
+def wikiglean(*arguments, status=0, **options):
+    """The finished process, which must have ended with `status` and shown no traceback."""
+    line = [sys.executable, "-m", "wikiglean", *map(str, arguments)]
+    done = subprocess.run(line, capture_output=True, encoding="utf-8", timeout=300, check=False, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
