@@ -49,7 +49,7 @@ def cite(page: Page, date_style: DateStyle = "iso") -> str:
     archived = _WAYBACK_DAY.match(page.url)
     authors = page.authors[:MOST_AUTHORS]
     text = {
-        "title": page.title,
+        "title": page.title or ("" if url else page.url),
         **{f"author{n if len(authors) > 1 else ''}": name for n, name in enumerate(authors, 1)},
         "display-authors": "etal" if len(page.authors) > MOST_AUTHORS else None,
         "date": _spelled(page.published, date_style),

@@ -1,0 +1,20 @@
+"""A web page's bytes as text."""
+
+from w3lib.encoding import html_to_unicode
+
+from wikiglean.files.decoding import encoding_of
+from wikiglean.web.documents import Document
+
+
+def decoded(document: Document) -> str:
+    """As a browser reads it, unless the bytes show that the declared encoding is false."""
+    data = document.data
+    as_utf8 = data.decode("utf-8-sig", "replace")
+    faults = as_utf8.count("\ufffd")
+    sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - faults
+    if sound > faults:  # no other encoding passes for UTF-8 by chance
+        return as_utf8
+    encoding, text = html_to_unicode(document.content_type, data)
+    if encoding == "utf-8" and faults > 1:
+        return data.decode(encoding_of(data.replace(b"charset", b""), document.url), "replace")
+    return text
