@@ -1,0 +1,111 @@
+"""`wikiglean discover`"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from wikiglean.cli.contact import with_contact
+from wikiglean.cli.options import ContactOption, FormatOption, OutputOption, SeedOption, WikiOption
+from wikiglean.cli.output import emit, progress_display
+from wikiglean.errors import UsageError
+
+if TYPE_CHECKING:
+    from wikiglean.model.discovery import Discovery
+
+
+class Method(StrEnum):
+    glean = "glean"
+    ratio = "ratio"
+    count_ = "count"
+    non_weighted = "non-weighted"
+
+
+def discover(
+    lists: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[LIST]...",
+            help="A file of titles, a wiki page, a Category:, a WikiProject, or an address. "
+            "[default: the wiki's list of unusual articles]",
+        ),
+    ] = None,
+    index: Annotated[
+        Path | None, Option(metavar="DIR", help="Rank from this index instead of sampling the live wiki.")
+    ] = None,
+    method: Annotated[Method, Option(case_sensitive=False, help="How to score articles.")] = Method.glean,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many candidates to give.")] = 50,
+    max_editors: Annotated[
+        str | None,
+        Option(metavar="N|auto", help="Leave out articles with more editors; auto is the members' mean."),
+    ] = None,
+    budget: Annotated[
+        int | None,
+        Option(min=1, metavar="REQUESTS", help="Without an index, the most requests a list. [default: 600]"),
+    ] = None,
+    exclude: Annotated[list[str] | None, Option(metavar="LIST", help="Hide these articles.")] = None,
+    rejected: Annotated[
+        list[str] | None, Option(metavar="LIST", help="Hide these articles, and learn from them.")
+    ] = None,
+    details: Annotated[
+        bool | None,
+        Option(
+            "--details/--no-details",
+            help="With an index, have the live wiki describe and vet the candidates. "
+            "[default: if the list is read from it]",
+        ),
+    ] = None,
+    wiki: WikiOption = None,
+    contact: ContactOption = None,
+    seed: SeedOption = 0,
+    form: FormatOption = None,
+    output: OutputOption = None,
+) -> None:
+    """Find articles that belong on a list, from who edited its members.
+
+    Example: wikiglean discover "Category:Hoaxes" --top 20
+    """
+    if index is not None and budget is not None:
+        raise UsageError("--budget is for sampling a live wiki. Leave out either it or --index.")
+    limit = _editor_limit(max_editors)
+
+    from wikiglean.api import discovering
+    from wikiglean.api.lists import titles_on
+    from wikiglean.settings import Settings, load_settings
+
+    def ranked(source: str | None, settings: Settings) -> "Discovery":
+        with progress_display() as progress:
+            return discovering.discover(
+                source,
+                index=index,
+                method=method.value,
+                top=top,
+                max_editors=limit,
+                budget=budget,
+                exclude=titles_on(exclude or (), settings, progress),
+                rejected=titles_on(rejected or (), settings, progress),
+                details=details,
+                seed=seed,
+                settings=settings,
+                progress=progress,
+            )
+
+    def results() -> Iterator["Discovery"]:
+        for source in lists or [None]:
+            settings = load_settings(wiki=wiki, contact=contact)
+            yield with_contact(partial(ranked, source), settings)
+
+    emit(results(), form, output, many=len(lists or ()) > 1)
+
+
+def _editor_limit(text: str | None) -> int | Literal["auto"] | None:
+    if text is None:
+        return None
+    if text.lower() == "auto":
+        return "auto"
+    if not text.isdecimal() or len(text) > 18 or int(text) < 1:
+        raise UsageError(f"--max-editors must be a number from 1, or auto, not {text!r}.")
+    return int(text)

@@ -1,0 +1,1 @@
+"""`discover` with a live wiki: sampling its history, and vetting candidates."""

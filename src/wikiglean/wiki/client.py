@@ -1,0 +1,223 @@
+"""A read-only client for any MediaWiki."""
+
+import ipaddress
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+from urllib.parse import urlencode, urljoin
+
+from wikiglean.errors import ServiceError
+from wikiglean.net.cache import DAY, Cache
+from wikiglean.net.client import Client, Reply, Retries
+from wikiglean.net.pacing import Pace
+from wikiglean.net.sites import host_of
+from wikiglean.progress import Progress, silent
+from wikiglean.settings import Settings
+from wikiglean.wiki import pacing
+from wikiglean.wiki.contact import REQUESTS_WITHOUT_CONTACT, contact_to_send, is_anonymous, require_contact
+from wikiglean.wiki.namespaces import Namespaces
+from wikiglean.wiki.replies import Json, RefusedError, merged, pages_by_title
+from wikiglean.wiki.sites import Site, locate_wiki
+from wikiglean.wiki.titles import is_valid_title
+
+BATCH = 50  # titles, ids or names in one request
+ROWS = 500  # in one reply
+MOST_PARTS = 2000  # of one continued query
+_LONGEST_QUERY = 6000  # servers refuse longer addresses, so these are posted
+_FORMAT = {"format": "json", "formatversion": 2, "maxlag": 5}
+_SITE_QUERY = {"action": "query", "meta": "siteinfo", "siprop": "general|namespaces|namespacealiases"}
+_TRY_AGAIN = ("maxlag", "ratelimited")
+
+
+class Wiki:
+    """The wiki of `settings.wiki`. A reply is reused for `max_age` seconds; a refusal never is.
+
+    Without a contact, one `Wiki` makes at most as many requests to Wikimedia as fit in a minute.
+    """
+
+    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
+        self.settings, self.progress = settings, progress
+        self._located = locate_wiki(settings.wiki)
+        self.name = self._located.name
+        # The token is for Wikimedia, whichever wiki is being read.
+        self._token = settings.oauth_token if self._located.is_wikimedia else None
+        self._turns = pacing.WIKIMEDIA if self._located.is_wikimedia else pacing.ELSEWHERE
+        self._paces: tuple[Pace, ...] = self._turns.identified
+        if is_anonymous(settings):
+            self._paces = self._turns.anonymous
+        elif _is_this_machine(host_of(self._located.base)):
+            self._paces = ()
+        self._client = Client(
+            contact=contact_to_send(settings),
+            headers={"Authorization": f"Bearer {self._token}"} if self._token else None,
+            retries=Retries(first_wait=5 if self._located.is_wikimedia else 1),
+            progress=progress,
+        )
+        self.cache = Cache(settings.cache_dir)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+        self.cache.close()
+
+    @property
+    def requests(self) -> int:
+        return self._client.requests
+
+    @cached_property
+    def site(self) -> Site:
+        """Wikimedia's are known without asking."""
+        if self._located.is_wikimedia:
+            return self._located
+        api, description = self._described
+        general = description["general"]
+        pattern = urljoin(api, general["server"] + general["articlepath"])
+        if not pattern.startswith(("http://", "https://")):
+            pattern = self._located.page_pattern
+        return replace(self._located, apis=(api,), language=general.get("lang"), page_pattern=pattern)
+
+    @cached_property
+    def namespaces(self) -> Namespaces:
+        return Namespaces.from_siteinfo(self._described[1])
+
+    def call(self, *, max_age: float = 0, **params: Any) -> Json:
+        """One request. A list is sent as several values."""
+        fields = {key: _joined(value) for key, value in params.items()}
+        key = f"api {self.name} {sorted(fields.items())}"
+        if max_age and (stored := self.cache.get(key, dict)) is not None:
+            return stored
+        answer = self._answer(self._ask(self.site.apis[0], fields))
+        if max_age:
+            self.cache.put(key, answer, max_age)
+        return answer
+
+    def part(self, onward: Json | None = None, **params: Any) -> tuple[Json, Json | None]:
+        """One part of a query, and what to pass as `onward` for the next part, if there is one."""
+        answer = self.call(action="query", **params | (onward or {}))
+        if onward and answer.get("continue") == onward:
+            raise ServiceError(f"{self.name} keeps sending the same part of an answer. Try again later.")
+        return answer.get("query", {}), answer.get("continue")
+
+    def parts(self, **params: Any) -> Iterator[Json]:
+        onward = None
+        for _ in range(MOST_PARTS):
+            part, onward = self.part(onward, **params)
+            yield part
+            if not onward:
+                return
+        raise ServiceError(f"The answer of {self.name} has over {MOST_PARTS:,} parts. Ask for less.")
+
+    def query(self, **params: Any) -> Json:
+        """The whole answer, however many parts it comes in."""
+        return merged(self.parts(**params))
+
+    def pages(self, titles: Iterable[str], **params: Any) -> dict[str, Json]:
+        """The page that each exact title leads to, through redirects. Titles that lead nowhere are absent."""
+        found: dict[str, Json] = {}
+        for batch in batches([title for title in dict.fromkeys(titles) if is_valid_title(title)]):
+            found |= pages_by_title(batch, self.query(titles=batch, redirects=1, converttitles=1, **params))
+        return found
+
+    def wikitext(self, titles: Iterable[str], *, max_age: float = 0) -> dict[str, str]:
+        pages = self.pages(titles, prop="revisions", rvprop="content", rvslots="main", max_age=max_age)
+        latest = {title: page["revisions"][0] for title, page in pages.items() if page.get("revisions")}
+        # Before version 1.32, a revision had no slots.
+        return {
+            title: each.get("slots", {}).get("main", each).get("content", "")
+            for title, each in latest.items()
+        }
+
+    def html(self, title: str) -> str:
+        """A page as rendered. Wikimedia's robot policy forbids getting that through the API."""
+        if not self.site.is_wikimedia:
+            parsed = self.call(action="parse", page=title, prop="text", disablelimitreport=1)
+            return str(parsed["parse"]["text"])
+        return self._checked(self._send(self.site.page_url(title), {})).text
+
+    @cached_property
+    def _described(self) -> tuple[str, Json]:
+        """The API's address, and what the wiki says of itself."""
+        key = f"site {self._located.apis}"
+        if stored := self.cache.get(key, tuple[str, Json]):
+            return stored
+        for api in self._located.apis:
+            reply = self._ask(api, _SITE_QUERY)
+            if reply.status in (429, 503) or (reply.ok and reply.text.lstrip().startswith("{")):
+                description = self._answer(reply).get("query")
+                if isinstance(description, dict) and {"general", "namespaces"} <= description.keys():
+                    described = self._unmoved(reply), description
+                    self.cache.put(key, described, DAY)
+                    return described
+        raise ServiceError(
+            f"There is no MediaWiki API at {self._located.base} (HTTP {reply.status}). Give --wiki the "
+            "address of api.php, which the wiki's page Special:Version shows."
+        )
+
+    def _unmoved(self, reply: Reply) -> str:
+        api = reply.url.partition("?")[0]
+        if (
+            locate_wiki(api).name.removeprefix("http://").partition("/")[0]
+            != (self.name.removeprefix("http://").partition("/")[0])
+        ):
+            raise ServiceError(f"{self.name} leads to another site. If you mean that one, give --wiki {api}")
+        return api
+
+    def _ask(self, api: str, fields: Json) -> Reply:
+        if self._token and not self.requests:
+            user = self._answer(
+                self._send(api, {"action": "query", "meta": "userinfo", "uiprop": "editcount"})
+            )
+            if user.get("query", {}).get("userinfo", {}).get("editcount", 0) >= pacing.ESTABLISHED_EDITS:
+                self._paces = self._turns.established
+        return self._send(api, fields)
+
+    def _send(self, url: str, fields: Json) -> Reply:
+        """With `fields`, a request to the API."""
+        if self.requests >= REQUESTS_WITHOUT_CONTACT:
+            require_contact(self.settings)
+        with self._turns.taken(self._paces, self.progress, costly=bool(fields)):
+            fields = fields and fields | _FORMAT
+            if len(urlencode(fields)) > _LONGEST_QUERY:
+                return self._client.post(url, data=fields, again=_is_put_off)
+            return self._client.get(url, fields, again=_is_put_off)
+
+    def _checked(self, reply: Reply) -> Reply:
+        if reply.ok:
+            return reply
+        if reply.status == 429 and is_anonymous(self.settings):
+            require_contact(self.settings)
+        if reply.status == 401 and self._token:
+            raise RefusedError(self.name, {"code": "mwoauth", "info": "The token is not accepted"})
+        wait = f" in {reply.retry_after:,.0f} s" if reply.retry_after else " later"
+        next_step = f"Try again{wait}" if reply.status >= 429 else "Check --wiki and --contact"
+        raise ServiceError(f"{self.name} refused with HTTP {reply.status}. {next_step}.")
+
+    def _answer(self, reply: Reply) -> Json:
+        answer: Json = self._checked(reply).json(Json)
+        if error := answer.get("error"):
+            raise RefusedError(self.name, error if isinstance(error, dict) else {"info": error})
+        return answer
+
+
+def batches(values: Sequence[Any], size: int = BATCH) -> Iterator[list[Any]]:
+    return (list(values[start : start + size]) for start in range(0, len(values), size))
+
+
+def _joined(value: object) -> object:
+    return "|".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
+def _is_put_off(reply: Reply) -> bool:
+    return reply.headers.get("mediawiki-api-error") in _TRY_AGAIN or reply.body.startswith(
+        tuple(f'{{"error":{{"code":"{code}"'.encode() for code in _TRY_AGAIN)
+    )
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

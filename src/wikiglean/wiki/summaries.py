@@ -1,0 +1,63 @@
+"""What a live wiki says about articles, in brief."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from wikiglean.wiki.articles.traits import is_living_person
+from wikiglean.wiki.client import Wiki
+from wikiglean.wiki.namespaces import MAIN
+from wikiglean.wiki.replies import Json
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    title: str  # after redirects
+    page_id: int
+    url: str
+    size: int | None
+    description: str | None
+    is_article: bool
+    is_disambiguation: bool
+    living_person: bool
+    redirects: tuple[str, ...]  # its other titles
+
+
+def summaries(wiki: Wiki, titles: Iterable[str]) -> dict[str, Summary]:
+    """By the titles given; those that lead to no page are absent."""
+    pages = wiki.pages(titles, **summary_query(wiki), clshow="!hidden")
+    return {title: summary_of(wiki, page) for title, page in pages.items()}
+
+
+def summary_query(wiki: Wiki, *more: str) -> dict[str, Any]:
+    # Wikimedia's wikis keep most descriptions on Wikidata, and have a module that fetches them.
+    described = ["description"] if wiki.site.is_wikimedia else []
+    return {
+        "prop": ["info", "pageprops", "categories", "redirects", *described, *more],
+        "ppprop": "disambiguation|wikibase-shortdesc|description",
+        "cllimit": "max",
+        "rdprop": "title|fragment",
+        "rdnamespace": MAIN,
+        "rdlimit": "max",
+    }
+
+
+def summary_of(wiki: Wiki, page: Json) -> Summary:
+    properties = page.get("pageprops", {})
+    return Summary(
+        title=page["title"],
+        page_id=page["pageid"],
+        url=wiki.site.page_url(page["title"]),
+        size=page.get("length"),
+        description=page.get("description")
+        or properties.get("wikibase-shortdesc")
+        or properties.get("description"),
+        is_article=page["ns"] == MAIN and not page.get("redirect"),
+        is_disambiguation="disambiguation" in properties,
+        living_person=is_living_person(category_names(page)),
+        redirects=tuple(redirect["title"] for redirect in page.get("redirects", ())),
+    )
+
+
+def category_names(page: Json) -> list[str]:
+    return [category["title"].partition(":")[2] for category in page.get("categories", ())]
