@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from wikiglean.settings import Settings
 from wikiglean.store import decisions, subjects
 from wikiglean.store.database import reading
+from wikiglean.wiki.sites import wiki_name
+from wikiglean.wiki.titles import is_address, title_in_address
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,9 +24,11 @@ class ArticleDecisions:
     notes: tuple[str, ...] = ()
 
 
-def wiki_of(settings: Settings) -> str:
-    """The name that decisions are filed under, the same however the wiki was spelled."""
-    return settings.wiki
+def wiki_of(settings: Settings, address: str | None = None) -> str:
+    """The wiki that decisions are filed under: that of a page's `address`, or else the configured one."""
+    return wiki_name(
+        address if address and is_address(address) and title_in_address(address) else settings.wiki
+    )
 
 
 def list_decisions(name: str, members: Collection[str], settings: Settings) -> ListDecisions:
@@ -43,9 +47,10 @@ def list_decisions(name: str, members: Collection[str], settings: Settings) -> L
     return ListDecisions(accepted=accepted, rejected=rejected, notes=(note,) if verdicts else ())
 
 
-def article_decisions(title: str, settings: Settings) -> ArticleDecisions:
+def article_decisions(title: str, settings: Settings, url: str | None = None) -> ArticleDecisions:
+    """What was decided for an article. Its `url` may put it on another wiki than the configured one."""
     with reading(settings) as database:
-        subject = subjects.find_article(database, wiki_of(settings), title)
+        subject = subjects.find_article(database, wiki_of(settings, url), title)
         verdicts = decisions.verdicts(database, subject) if subject else {}
     hide = frozenset(_items(verdicts, "used", "dismissed"))
     note = f"Suggestions that you have used or dismissed are left out ({len(hide):,})."

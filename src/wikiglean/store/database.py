@@ -24,7 +24,7 @@ CREATE TABLE subjects (
 CREATE INDEX subjects_by_name ON subjects (kind, wiki, name);
 CREATE TABLE decisions (
     subject INTEGER NOT NULL REFERENCES subjects,
-    item TEXT NOT NULL, decision TEXT NOT NULL, decided TEXT NOT NULL, evidence BLOB,
+    item TEXT NOT NULL, decision TEXT NOT NULL, decided TEXT NOT NULL, evidence BLOB NOT NULL,
     PRIMARY KEY (subject, item));
 CREATE INDEX decisions_in_order ON decisions (subject, decision, decided, item);
 CREATE TABLE runs (
@@ -36,11 +36,11 @@ CREATE TABLE suggestions (
     PRIMARY KEY (subject, id)) WITHOUT ROWID;
 CREATE TABLE worklists (
     list INTEGER NOT NULL REFERENCES subjects,
-    title TEXT NOT NULL, article INTEGER REFERENCES subjects, error TEXT,
+    title TEXT NOT NULL, tried TEXT, article INTEGER REFERENCES subjects, error TEXT,
     PRIMARY KEY (list, title));
 CREATE TABLE sources (
     subject INTEGER NOT NULL REFERENCES subjects,
-    name TEXT NOT NULL, role TEXT NOT NULL, content BLOB,
+    name TEXT NOT NULL, content BLOB,
     PRIMARY KEY (subject, name));
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION}

@@ -1,16 +1,30 @@
 """What the user decided about a list's candidates, and about an article's suggestions and pages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Literal
 
 import msgspec
 
+from wikiglean.model.discovery import Candidate
+from wikiglean.model.findings import Conflict, Suggestion
 from wikiglean.store.database import now
 from wikiglean.store.subjects import Subject
 
-Verdict = Literal["accepted", "rejected", "used", "dismissed", "put_back"]
+# What is undone stays as "undecided", so that importing an older export does not bring it back.
+Verdict = Literal["accepted", "rejected", "used", "dismissed", "put_back", "undecided"]
+
+_SELECT = "SELECT item, decision, decided, evidence FROM decisions WHERE subject = ?"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """What a decision was about, kept because later runs leave it out."""
+
+    candidate: Candidate | None = None
+    suggestion: Suggestion | None = None
+    conflict: Conflict | None = None
 
 
 @dataclass(frozen=True)
@@ -18,8 +32,7 @@ class Decision:
     item: str  # a title, a suggestion's id or a page's address
     decision: Verdict
     decided: str = field(default_factory=now)
-    # The candidate or suggestion as JSON, since later runs leave out what has been decided.
-    evidence: msgspec.Raw = field(default_factory=lambda: msgspec.Raw(b"null"))
+    evidence: Evidence = Evidence()
 
 
 def record(database: Connection, subject: Subject, decisions: Iterable[Decision]) -> int:
@@ -37,32 +50,31 @@ def _store(database: Connection, subject: Subject, decisions: Iterable[Decision]
         f"""INSERT INTO decisions VALUES (?, ?, ?, ?, ?) ON CONFLICT (subject, item) DO UPDATE
         SET decision = excluded.decision, decided = excluded.decided, evidence = excluded.evidence
         {condition}""",
-        ((subject.id, d.item, d.decision, d.decided, bytes(d.evidence)) for d in decisions),
+        ((subject.id, d.item, d.decision, d.decided, msgspec.json.encode(d.evidence)) for d in decisions),
     ).rowcount
 
 
-def withdraw(database: Connection, subject: Subject, item: str) -> None:
-    database.execute("DELETE FROM decisions WHERE subject = ? AND item = ?", (subject.id, item))
-
-
 def verdicts(database: Connection, subject: Subject) -> dict[str, Verdict]:
-    return dict(database.execute("SELECT item, decision FROM decisions WHERE subject = ?", (subject.id,)))
+    query = "SELECT item, decision FROM decisions WHERE subject = ? AND decision != 'undecided'"
+    return dict(database.execute(query, (subject.id,)))
 
 
 def latest(
-    database: Connection, subject: Subject, verdict: Verdict, *, limit: int = -1, skip: int = 0
+    database: Connection, subject: Subject, wanted: Sequence[Verdict], *, limit: int = -1, skip: int = 0
 ) -> list[Decision]:
-    """Decisions of one kind with their evidence, newest first."""
+    """Decisions with their evidence, newest first."""
     rows = database.execute(
-        """SELECT item, decided, evidence FROM decisions WHERE subject = ? AND decision = ?
+        f"""{_SELECT} AND decision IN ({", ".join("?" * len(wanted))})
         ORDER BY decided DESC, item DESC LIMIT ? OFFSET ?""",
-        (subject.id, verdict, limit, skip),
+        (subject.id, *wanted, limit, skip),
     )
-    return [Decision(item, verdict, decided, msgspec.Raw(evidence)) for item, decided, evidence in rows]
+    return [_decision(*row) for row in rows]
 
 
 def find(database: Connection, subject: Subject, item: str) -> Decision | None:
-    row = database.execute(
-        "SELECT decision, decided, evidence FROM decisions WHERE subject = ? AND item = ?", (subject.id, item)
-    ).fetchone()
-    return Decision(item, row[0], row[1], msgspec.Raw(row[2])) if row else None
+    row = database.execute(f"{_SELECT} AND item = ?", (subject.id, item)).fetchone()
+    return _decision(*row) if row else None
+
+
+def _decision(item: str, verdict: Verdict, decided: str, evidence: bytes) -> Decision:
+    return Decision(item, verdict, decided, msgspec.json.decode(evidence, type=Evidence))

@@ -20,6 +20,26 @@ class Subject:
     source: str | None  # the title or address that it is read from; None where it was a file
 
 
+@dataclass(frozen=True)
+class Activity:
+    id: int
+    wiki: str
+    name: str
+    ran: str | None  # when its latest run finished
+    worked_through: str | None  # when its worklist last moved
+
+
+def by_activity(database: Connection, kind: Kind) -> list[Activity]:
+    """Those with results, the latest first."""
+    rows = database.execute(
+        """SELECT id, wiki, name, finished, (SELECT max(tried) FROM worklists WHERE list = id) AS tried
+        FROM subjects LEFT JOIN runs ON subject = id WHERE kind = ? AND coalesce(finished, tried) IS NOT NULL
+        ORDER BY max(coalesce(finished, ''), coalesce(tried, '')) DESC""",
+        (kind,),
+    )
+    return [Activity(*row) for row in rows]
+
+
 def get(database: Connection, kind: Kind, number: int) -> Subject | None:
     row = database.execute(f"{_SELECT} WHERE kind = ? AND id = ?", (kind, number)).fetchone()
     return Subject(*row) if row else None

@@ -1,0 +1,171 @@
+"""Stored results as the user reviews them: opening them, and deciding. Nothing here is slow."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+from typing import Literal, cast
+
+from wikiglean.errors import InputError, UnknownTitleError
+from wikiglean.model.discovery import Candidate, Discovery
+from wikiglean.model.findings import Complement, SuggestionDecision
+from wikiglean.reports.formats import render
+from wikiglean.settings import Settings
+from wikiglean.store import decisions, runs, sources, subjects, worklists
+from wikiglean.store.database import reading, writing
+from wikiglean.store.decisions import Decision, Evidence, Verdict
+from wikiglean.store.runs import Run
+from wikiglean.store.subjects import Kind, Subject
+
+PAGE_SIZE = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListView:
+    subject: Subject
+    run: Run[Discovery] | None
+    verdicts: dict[str, Verdict]
+    counts: Counter[Verdict]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArticleView:
+    subject: Subject
+    run: Run[Complement] | None  # with each finding's `decision` filled in
+    put_back: list[str]
+    own_sources: list[str]
+    counts: Counter[Verdict]
+
+
+def subject_of(kind: Kind, number: int, settings: Settings) -> Subject:
+    with reading(settings) as database:
+        return _subject(database, kind, number)
+
+
+def stored_article(wiki: str, title: str, settings: Settings) -> Subject | None:
+    with reading(settings) as database:
+        subject = subjects.find_article(database, wiki, title)
+        return subject if subject and runs.finished(database, subject) else None
+
+
+def recent(kind: Kind, settings: Settings) -> list[subjects.Activity]:
+    with reading(settings) as database:
+        return subjects.by_activity(database, kind)
+
+
+def open_list(number: int, settings: Settings) -> ListView:
+    with reading(settings) as database:
+        subject = _subject(database, "list", number)
+        verdicts = decisions.verdicts(database, subject)
+        run = runs.load(database, subject, Discovery)
+    return ListView(subject=subject, run=run, verdicts=verdicts, counts=Counter(verdicts.values()))
+
+
+def open_worklist(subject: Subject, settings: Settings) -> list[worklists.Standing]:
+    with reading(settings) as database:
+        return worklists.standings(database, subject)
+
+
+def open_article(number: int, settings: Settings) -> ArticleView:
+    with reading(settings) as database:
+        subject = _subject(database, "article", number)
+        verdicts = decisions.verdicts(database, subject)
+        run = runs.load(database, subject, Complement)
+        own = sources.names(database, subject)
+    return ArticleView(
+        subject=subject,
+        run=run and replace(run, result=_with_decisions(run.result, verdicts)),
+        put_back=[item for item, verdict in verdicts.items() if verdict == "put_back"],
+        own_sources=own,
+        counts=Counter(verdicts.values()),
+    )
+
+
+def decided_candidates(
+    subject: Subject, verdict: Verdict, page: int | None, settings: Settings
+) -> list[Candidate]:
+    """One page of them (from 1) or, with None, all; newest first."""
+    return [
+        decision.evidence.candidate or Candidate(rank=0, title=decision.item, score=0, editors=0, reason="")
+        for decision in _page(subject, verdict, page, settings)
+    ]
+
+
+def accepted_as(form: Literal["wikitext", "csv", "titles"], subject: Subject, settings: Settings) -> str:
+    """The accepted titles, in the order of their accepting."""
+    accepted = decided_candidates(subject, "accepted", None, settings)[::-1]
+    if form == "titles":
+        return "".join(f"{candidate.title}\n" for candidate in accepted)
+    numbered = tuple(replace(candidate, rank=rank) for rank, candidate in enumerate(accepted, 1))
+    result = Discovery(
+        list=subject.name, wiki=subject.wiki, method="accepted", candidates=numbered, members=0
+    )
+    return "".join(render([result], form))
+
+
+def decided_findings(subject: Subject, verdict: Verdict, page: int, settings: Settings) -> list[Evidence]:
+    found = (decision.evidence for decision in _page(subject, verdict, page, settings))
+    state = cast(SuggestionDecision, verdict)
+    return [
+        Evidence(
+            suggestion=each.suggestion and replace(each.suggestion, decision=state),
+            conflict=each.conflict and replace(each.conflict, decision=state),
+        )
+        for each in found
+    ]
+
+
+def decide(kind: Kind, number: int, item: str, verdict: Verdict, settings: Settings) -> Counter[Verdict]:
+    """Record a decision with what it is about, and count the subject's decisions."""
+    with writing(settings) as database:
+        subject = _subject(database, kind, number)
+        evidence = _evidence(database, subject, item)
+        if evidence is None:
+            raise InputError("That is no longer among the results. Reload the page.")
+        decisions.record(database, subject, [Decision(item, verdict, evidence=evidence)])
+        return Counter(decisions.verdicts(database, subject).values())
+
+
+def remove_source(subject: Subject, name: str, settings: Settings) -> None:
+    with writing(settings) as database:
+        sources.remove(database, subject, name)
+
+
+def _subject(database: Connection, kind: Kind, number: int) -> Subject:
+    subject = subjects.get(database, kind, number)
+    if subject is None:
+        raise UnknownTitleError(f"No such {kind} is stored. Choose one on the start page.")
+    return subject
+
+
+def _page(subject: Subject, verdict: Verdict, page: int | None, settings: Settings) -> list[Decision]:
+    limit, skip = (PAGE_SIZE, (page - 1) * PAGE_SIZE) if page else (-1, 0)
+    with reading(settings) as database:
+        return decisions.latest(database, subject, [verdict], limit=limit, skip=skip)
+
+
+def _with_decisions(result: Complement, verdicts: dict[str, Verdict]) -> Complement:
+    states = {item: verdict for item, verdict in verdicts.items() if verdict in ("used", "dismissed")}
+    return replace(
+        result,
+        topics=tuple(
+            replace(topic, sentences=tuple(replace(s, decision=states.get(s.id)) for s in topic.sentences))
+            for topic in result.topics
+        ),
+        conflicts=tuple(replace(conflict, decision=states.get(conflict.id)) for conflict in result.conflicts),
+    )
+
+
+def _evidence(database: Connection, subject: Subject, item: str) -> Evidence | None:
+    """What the latest run, or else an earlier decision, holds of `item`."""
+    offered: dict[str, Evidence] = {}
+    if subject.kind == "list":
+        if ranking := runs.load(database, subject, Discovery):
+            offered = {each.title: Evidence(candidate=each) for each in ranking.result.candidates}
+    elif run := runs.load(database, subject, Complement):
+        offered = {page.url: Evidence() for page in run.result.skipped}
+        offered |= {each.id: Evidence(suggestion=each) for each in run.result.suggestions}
+        offered |= {each.id: Evidence(conflict=each) for each in run.result.conflicts}
+    if item in offered:
+        return offered[item]
+    earlier = decisions.find(database, subject, item)
+    return earlier.evidence if earlier else None

@@ -1,0 +1,94 @@
+"""What all routes share: the settings in force, the jobs, and the templates."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any
+
+import fastapi
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader
+
+from wikiglean.api.jobs import Jobs
+from wikiglean.api.requests import Goal, Place, Request
+from wikiglean.reports.html import environment
+from wikiglean.settings import Settings
+from wikiglean.store.sources import OwnSource
+from wikiglean.store.subjects import Subject
+
+if TYPE_CHECKING:
+    from wikiglean.api.demo import Sample
+
+_PATHS = {"discover": "/lists/{}", "worklist": "/lists/{}/worklist", "complement": "/articles/{}"}
+_TITLES = {
+    "discover": "Ranking candidates",
+    "worklist": "Running the worklist",
+    "complement": "Reading sources",
+}
+
+
+def _templates() -> Environment:
+    templates = environment(PackageLoader("wikiglean.workbench"))
+    templates.filters["when"] = _when
+    templates.globals["job_titles"] = _TITLES
+    for name in templates.list_templates():  # compiled now, so that the first visit is quick too
+        templates.get_template(name)
+    return templates
+
+
+def _when(moment: str) -> str:
+    try:
+        local = datetime.fromisoformat(moment).astimezone()
+    except (ValueError, OverflowError, OSError):  # an imported file may hold anything
+        return moment
+    return f"today, {local:%H:%M}" if local.date() == datetime.now().date() else f"{local.day} {local:%b %Y}"
+
+
+@dataclass
+class Bench:
+    settings: Settings
+    sample: "Sample | None" = None
+    jobs: Jobs[Place] = field(default_factory=Jobs)
+    templates: Environment = field(default_factory=_templates)
+
+    def page(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+        busy = [job for job in self.jobs.all() if job.unfinished]
+        text = self.templates.get_template(template).render(sample=self.sample, busy=busy, **values)
+        return HTMLResponse(text.encode(errors="replace"), status)
+
+    def start(self, goal: Goal, about: Subject | str, **more: Any) -> RedirectResponse:
+        """Begin a job on a stored subject or on typed text, and lead to its page."""
+        more |= {"text": about} if isinstance(about, str) else {"subject": about, "wiki": about.wiki}
+        return self.submit(Request(goal=goal, settings=self.settings, sample=self.sample, **more))
+
+    def submit(self, request: Request) -> RedirectResponse:
+        # A second click joins the first. A running job may have read the decisions already, so only a
+        # worklist, which reads them anew for each article, is joined once it runs.
+        joinable = ("waiting", "running") if request.goal == "worklist" else ("waiting",)
+        same = (job for job in self.jobs.all() if job.work == request and job.state in joinable)
+        job = next(same, None) or self.jobs.start(request.goal, request.name, request)
+        return see(f"/jobs/{job.id}")
+
+
+def see(path: str) -> RedirectResponse:
+    return RedirectResponse(path, 303)
+
+
+def path_of(place: Place) -> str:
+    return _PATHS[place.goal].format(place.subject)
+
+
+def uploaded(files: list[fastapi.UploadFile]) -> tuple[OwnSource, ...]:
+    """A file field that was left empty sends one nameless part."""
+    return tuple(OwnSource(file.filename, file.file.read()) for file in files if file.filename)
+
+
+def _bench_of(request: fastapi.Request) -> Bench:
+    bench: Bench = request.app.state.bench
+    return bench
+
+
+TheBench = Annotated[Bench, fastapi.Depends(_bench_of)]
+Number = Annotated[int, fastapi.Path(ge=1, lt=2**63)]
+PageNumber = Annotated[int, fastapi.Query(ge=1, lt=2**31)]
+Text = Annotated[str, fastapi.Form()]
+Files = Annotated[list[fastapi.UploadFile], fastapi.File(default_factory=list)]

@@ -1,0 +1,97 @@
+"""The start page: the one box, earlier work, settings, and moving the memory."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Response, UploadFile
+from pydantic import BaseModel
+
+from wikiglean.api import review
+from wikiglean.api.preferences import KEYS, SEARCH_SERVICES, change_settings
+from wikiglean.api.requests import Goal, goal_of
+from wikiglean.api.transfer import export_decisions, import_decisions
+from wikiglean.errors import UsageError, WikigleanError
+from wikiglean.workbench.bench import Bench, Files, Text, TheBench, see, uploaded
+
+router = APIRouter()
+
+
+class SettingsForm(BaseModel):
+    wiki: str = ""
+    contact: str = ""
+    search: str = ""
+    search_url: str = ""
+    index: str = ""
+    tavily_key: str = ""
+    brave_key: str = ""
+    openalex_key: str = ""
+    oauth_token: str = ""
+    forget: list[str] = []  # keys to remove
+
+
+@router.get("/")
+def home(bench: TheBench, saved: bool = False, settings: bool = False) -> Response:
+    return _home(bench, message="Settings saved." if saved else "", editing=settings)
+
+
+@router.post("/start")
+def start(
+    bench: TheBench, files: Files, text: Text = "", goal: Annotated[Goal | Literal["auto"], Form()] = "auto"
+) -> Response:
+    text, given = text.replace("\r\n", "\n").strip(), uploaded(files)
+    try:
+        return bench.start(goal_of(text, given, None if goal == "auto" else goal), text, files=given)
+    except WikigleanError as error:
+        return _home(bench, 400, problem=str(error), text=text)
+
+
+@router.post("/settings")
+def save_settings(bench: TheBench, form: Annotated[SettingsForm, Form()]) -> Response:
+    if bench.sample:
+        raise UsageError("The demo leaves your settings alone. Change them in `wikiglean serve`.")
+    # A key's field is always shown empty, so leaving it so keeps the key.
+    changes = {
+        name: value
+        for name, value in form.model_dump(exclude={"forget"}).items()
+        if value or name not in KEYS
+    }
+    changes |= {name: "" for name in form.forget if name in KEYS and name not in changes}
+    try:
+        bench.settings = change_settings(bench.settings, changes)
+    except WikigleanError as error:
+        return _home(bench, 400, problem=str(error), editing=True, typed=form)
+    return see("/?saved=1")
+
+
+@router.get("/export")
+def export(bench: TheBench) -> Response:
+    headers = {"Content-Disposition": 'attachment; filename="wikiglean-decisions.json"'}
+    return Response(export_decisions(settings=bench.settings), headers=headers, media_type="application/json")
+
+
+@router.post("/import")
+def import_(bench: TheBench, file: UploadFile) -> Response:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "That file")
+        path.write_bytes(file.file.read())
+        try:
+            return _home(bench, message=import_decisions(path, settings=bench.settings).summary)
+        except WikigleanError as error:
+            return _home(bench, 400, problem=str(error).replace(str(path), path.name))
+
+
+def _home(bench: Bench, status: int = 200, typed: SettingsForm | None = None, **shown: Any) -> Response:
+    # The template never gets the keys themselves.
+    plain = ("wiki", "contact", "search", "search_url", "index")
+    return bench.page(
+        "start.html",
+        status,
+        settings={name: getattr(typed or bench.settings, name) or "" for name in plain},
+        keys=[(name, label, bool(getattr(bench.settings, name))) for name, label in KEYS.items()],
+        services=SEARCH_SERVICES,
+        lists=review.recent("list", bench.settings),
+        articles=review.recent("article", bench.settings),
+        failed=[job for job in bench.jobs.all()[-5:] if job.state == "failed" and job.lane == "worklist"],
+        **{"message": "", "problem": "", "text": "", "editing": False} | shown,
+    )

@@ -1,0 +1,227 @@
+import json
+import multiprocessing
+import random
+import sqlite3
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.commands import wikiglean
+from tests.store.writer import decide_titles
+from tests.workbench import results
+from tests.workbench.serving import stored
+from wikiglean.api import review
+from wikiglean.api.decisions import article_decisions, list_decisions
+from wikiglean.api.transfer import export_decisions, import_decisions
+from wikiglean.errors import InputError, StorageError
+from wikiglean.settings import load_settings
+from wikiglean.store import sources, worklists
+from wikiglean.store.database import database_path, now, writing
+from wikiglean.store.sources import OwnSource
+
+MEMBERS = ("Tide clock", "Turnip race")
+EARLIER_FORMATS = Path(__file__).parent / "formats"
+
+
+@pytest.fixture
+def settings():
+    return load_settings()
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    return load_settings(data_dir=str(tmp_path / "other computer"))
+
+
+def fill(settings):
+    listed, article = stored(settings, results.discovery()), stored(settings, results.complement())
+    review.decide("list", listed.id, "Candidate 1", "accepted", settings)
+    review.decide("list", listed.id, "Candidate 2", "rejected", settings)
+    review.decide("article", article.id, "s1", "used", settings)
+    review.decide("article", article.id, "https://copy.example/clock", "put_back", settings)
+    with writing(settings) as database:
+        sources.add(
+            database, article, [OwnSource("scan.pdf", b"%PDF\xff"), OwnSource("https://own.example/")]
+        )
+        worklists.merge(database, listed, [worklists.Entry("Tide clock", now(), article.id)])
+    return listed, article
+
+
+def assert_filled(settings):
+    titles = list_decisions("Oddities", MEMBERS, settings)
+    assert (titles.accepted, titles.rejected) == (("Candidate 1",), ("Candidate 2",))
+    findings = article_decisions("Tide clock", settings)
+    assert (findings.hide, findings.keep) == ({"s1"}, {"https://copy.example/clock"})
+    listed = review.open_list(review.recent("list", settings)[0].id, settings)
+    assert listed.run.result.candidates[2].title == "Candidate 3"
+    assert review.decided_candidates(listed.subject, "accepted", 1, settings)[0].description == "Lighthouse"
+    (row,) = review.open_worklist(listed.subject, settings)
+    assert (row.waiting, row.well_sourced, row.conflicts) == (1, 0, 1)
+    article = review.open_article(row.article, settings)
+    assert [s.decision for s in article.run.result.suggestions] == ["used", None]
+    assert sorted(article.own_sources) == ["https://own.example/", "scan.pdf"]
+
+
+def test_reading_creates_nothing(settings):
+    assert list_decisions("Oddities", MEMBERS, settings).accepted == ()
+    assert not article_decisions("Tide clock", settings).hide
+    assert json.loads(export_decisions(settings=settings))["lists"] == []
+    assert not Path(settings.data_dir).exists()
+
+
+@pytest.mark.parametrize("wiki", ["en", "enwiki", "https://en.m.wikipedia.org/wiki/Main_Page"])
+def test_decisions_hold_however_the_wiki_is_spelled(settings, wiki):
+    fill(settings)
+    assert_filled(replace(settings, wiki=wiki))
+
+
+def test_another_wiki_has_its_own_decisions(settings):
+    fill(settings)
+    german = replace(settings, wiki="de")
+    assert list_decisions("Oddities", MEMBERS, german).accepted == ()
+    assert not article_decisions("Tide clock", german).hide
+    assert article_decisions("Tide clock", german, "https://en.wikipedia.org/wiki/Tide_clock").hide == {"s1"}
+
+
+def test_lists_that_share_only_a_name_stay_apart_and_say_so(settings):
+    first, _ = fill(settings)
+    others = ("Tide clock", "Steam engine", "Signal box")
+    unrelated = list_decisions("Oddities", others, settings)
+    assert unrelated.accepted == unrelated.rejected == ()
+    assert "another list called 'Oddities'" in unrelated.notes[0]
+    second = stored(settings, results.discovery(), others)
+    review.decide("list", second.id, "Candidate 3", "accepted", settings)
+    assert second.id != first.id
+    assert list_decisions("Oddities", others, settings).accepted == ("Candidate 3",)
+    assert list_decisions("Oddities", (*MEMBERS, "Added", "Later"), settings).accepted == ("Candidate 1",)
+
+
+def test_new_means_never_suggested_before(settings):
+    def run(*numbers):
+        article = stored(settings, results.complement(suggestions=[results.suggestion(n) for n in numbers]))
+        return [
+            s.id
+            for s in review.open_article(article.id, settings).run.result.suggestions
+            if not s.seen_before
+        ]
+
+    assert run(1, 2) == ["s1", "s2", "s99"]
+    assert run(2, 3) == ["s3"]
+    assert run(1, 3) == []
+
+
+def test_different_files_of_one_name_are_both_kept(settings):
+    article = stored(settings, results.complement())
+    with writing(settings) as database:
+        sources.add(database, article, [OwnSource("a.pdf", content) for content in (b"1", b"2", b"1", b"2")])
+        assert set(sources.load(database, article)) == {
+            OwnSource("a.pdf", b"1"),
+            OwnSource("(2) a.pdf", b"2"),
+        }
+
+
+def test_an_export_moves_everything_and_a_second_import_adds_nothing(
+    settings, elsewhere, tmp_path, monkeypatch
+):
+    fill(settings)
+    stored(elsewhere, results.complement("Takes the first number"))
+    wikiglean("decisions", "export", "--output", tmp_path / "all.json")
+    monkeypatch.setenv("WIKIGLEAN_DATA_DIR", elsewhere.data_dir)
+    assert "decisions: 4. Runs: 2" in wikiglean("decisions", "import", tmp_path / "all.json").stderr
+    assert_filled(elsewhere)
+    again = import_decisions(tmp_path / "all.json")
+    assert (again.decisions, again.runs) == (0, 0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_old_export_does_not_reverse_later_decisions(settings, tmp_path, encoding):
+    listed, _ = fill(settings)
+    (tmp_path / "old.json").write_text(export_decisions(settings=settings), encoding, newline="\r\n")
+    review.decide("list", listed.id, "Candidate 1", "undecided", settings)
+    review.decide("list", listed.id, "Candidate 2", "accepted", settings)
+    import_decisions(tmp_path / "old.json", settings=settings)
+    titles = list_decisions("Oddities", MEMBERS, settings)
+    assert (titles.accepted, titles.rejected) == (("Candidate 2",), ())
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: text[:-200], "not a whole export"),
+        (lambda text: "title,decision\nA,accepted", "not a whole export"),
+        (lambda text: text.replace('"rejected"', '"maybe"'), "not a whole export"),
+        (lambda text: text.replace('"evidence":{', '"evidence":{"candidate":7,'), "not a whole export"),
+        (lambda text: text.replace('"source":null', '"source":' + "[" * 10**5), "not a whole export"),
+        (lambda text: text.replace('"version":1', '"version":2'), "newer wikiglean"),
+    ],
+)
+def test_a_bad_export_is_refused_whole(settings, elsewhere, tmp_path, spoil, message):
+    fill(settings)
+    (tmp_path / "bad.json").write_text(spoil(export_decisions(settings=settings)), "utf-8")
+    with pytest.raises(InputError, match=message):
+        import_decisions(tmp_path / "bad.json", settings=elsewhere)
+    assert not database_path(elsewhere).exists()
+
+
+def test_files_of_the_first_release_still_open(settings, elsewhere):
+    import_decisions(EARLIER_FORMATS / "export-1.json", settings=elsewhere)
+    assert_filled(elsewhere)
+    database_path(settings).parent.mkdir()
+    with closing(sqlite3.connect(database_path(settings))) as database:
+        database.executescript((EARLIER_FORMATS / "store-1.sql").read_text("utf-8"))
+    assert_filled(settings)
+
+
+@pytest.mark.parametrize(
+    ("pragma", "message"),
+    [("user_version = 2", "newer wikiglean"), ("application_id = 7", "another program"), (None, "damaged")],
+)
+def test_a_file_that_is_not_ours_to_change_is_left_alone(settings, pragma, message):
+    listed, _ = fill(settings)
+    path = database_path(settings)
+    if pragma:
+        with closing(sqlite3.connect(path)) as database:
+            database.execute(f"PRAGMA {pragma}")
+    else:
+        path.write_bytes(b"not a database" * 100)
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match=message):
+        list_decisions("Oddities", MEMBERS, settings)
+    with pytest.raises(StorageError, match=message):
+        review.decide("list", listed.id, "Candidate 3", "accepted", settings)
+    assert path.read_bytes() == before
+
+
+def test_a_full_disk_is_explained_and_loses_nothing(settings):
+    _, article = fill(settings)
+    with pytest.raises(StorageError, match="free space"), writing(settings) as database:
+        database.execute("PRAGMA max_page_count = 50")
+        sources.add(database, article, [OwnSource("large.pdf", bytes(10**6))])
+    assert_filled(settings)
+
+
+def test_two_processes_killed_at_any_moment_lose_nothing_that_they_confirmed(settings):
+    context, moments, confirmed = multiprocessing.get_context("spawn"), random.Random(0), set()
+    for turn in range(3):
+        writers = []
+        for name in "AB":
+            ours, theirs = context.Pipe(duplex=False)
+            writers.append(
+                (context.Process(target=decide_titles, args=(settings, f"{name}{turn}", theirs)), ours)
+            )
+            writers[-1][0].start()
+            theirs.close()
+        for process, pipe in writers:
+            confirmed.add(pipe.recv())
+            time.sleep(moments.uniform(0, 0.05))
+            process.kill()
+            process.join()
+            with pytest.raises((EOFError, OSError)):
+                while True:
+                    confirmed.add(pipe.recv())
+        titles = list_decisions("Oddities", MEMBERS, settings)
+        assert confirmed <= set(titles.accepted)
+        assert {f"not {title}" for title in titles.accepted} == set(titles.rejected)  # no half transaction

@@ -1,0 +1,85 @@
+"""A workbench to test against: in a thread of this process, or as the real command."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+
+import httpx2
+
+from wikiglean.api.decisions import wiki_of
+from wikiglean.model.discovery import Discovery
+from wikiglean.store import runs, subjects
+from wikiglean.store.database import writing
+from wikiglean.workbench.bench import Bench
+from wikiglean.workbench.server import web_server
+
+PATIENCE = 120  # seconds; a job's process may have to compile the rankers first
+
+
+def stored(settings, result, members=("Tide clock", "Turnip race")):
+    """Store a result as a finished run would, and return its subject."""
+    with writing(settings) as database:
+        if isinstance(result, Discovery):
+            subject = subjects.remember_list(database, wiki_of(settings), result.list, members)
+            runs.add_discovery(database, subject, result)
+        else:
+            subject = subjects.remember_article(database, wiki_of(settings), result.title)
+            runs.add_complement(database, subject, result)
+    return subject
+
+
+@contextmanager
+def workbench(settings, sample=None):
+    """Yields a client that sends what a browser on the workbench's own pages would."""
+    bench = Bench(settings, sample)
+    server = web_server(bench)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            with client_of(address) as client:
+                client.address, client.bench = address, bench
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+            bench.jobs.close()
+
+
+def client_of(address):
+    headers = {"Origin": address}
+    return httpx2.Client(
+        base_url=address, headers=headers, follow_redirects=True, trust_env=False, timeout=PATIENCE
+    )
+
+
+@contextmanager
+def command(*arguments, **variables):
+    """Yields the process and its address."""
+    line = [sys.executable, "-m", "wikiglean", *arguments, "--port", "0"]
+    environment = os.environ | {f"WIKIGLEAN_{name.upper()}": str(value) for name, value in variables.items()}
+    with subprocess.Popen(line, stderr=subprocess.PIPE, encoding="utf-8", env=environment) as process:
+        try:
+            said = ""
+            while not (address := re.search(r"http://127\.0\.0\.1:\d+", said)):
+                said += (more := process.stderr.readline())
+                assert more, said
+            yield process, address[0]
+        finally:
+            process.terminate()
+
+
+def finished(client, reply):
+    """The page that a job leads to, once it has ended."""
+    deadline = time.monotonic() + PATIENCE
+    while "data-watch" in reply.text:
+        assert time.monotonic() < deadline, reply.text
+        time.sleep(0.05)
+        reply = client.get(reply.url)
+    return reply

@@ -1,0 +1,35 @@
+"""Work for jobs, in a module that a job's process can import."""
+
+import os
+import time
+
+from wikiglean.errors import UnknownTitleError
+
+
+def quick(scratch, progress):
+    for done in range(1001):
+        progress("Counting", done, 1000)
+    yield os.getpid()
+
+
+def endless(scratch, progress):
+    progress("Thinking", 1, 5)
+    yield os.getpid(), scratch
+    time.sleep(600)
+
+
+def stuck(scratch, progress):
+    progress("Thinking", 1, 5)
+    time.sleep(600)
+
+
+def refused(scratch, progress):
+    raise UnknownTitleError("No such page.")
+
+
+def faulty(scratch, progress):
+    yield 1 / 0
+
+
+def dying(scratch, progress):
+    os._exit(9)
