@@ -1,5 +1,6 @@
 """Reading chosen rows of the index's flat arrays, without touching the others."""
 
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -53,3 +54,16 @@ def articles_per_editor(pairs: Pairs, editors: Numbers) -> Numbers:
 def editors_of(pairs: Pairs, articles: Numbers) -> tuple[Numbers, Numbers]:
     """Everyone who edited any of `articles`, in rising order, and how many of them each edited."""
     return np.unique(pairs.article_editors[places_of(pairs.article_starts, articles)[0]], return_counts=True)
+
+
+def pieces(sizes: Numbers, entries: int = 100_000) -> list[slice]:
+    """Runs of rows with about this many entries each, so that the work on one stays in the processor's cache."""
+    cuts = np.searchsorted(np.cumsum(sizes), np.arange(entries, sizes.sum(), entries))
+    return [slice(*ends) for ends in pairwise(np.unique([0, *cuts, len(sizes)]).tolist())]
+
+
+def add_to_columns(sums: Values, starts: Numbers, columns: Numbers, rows: Numbers, weights: Values) -> None:
+    """Add each row's weight to `sums` at each of its columns."""
+    for piece in pieces(lengths(starts, rows)):
+        places, sizes = places_of(starts, rows[piece])
+        np.add.at(sums, columns[places], np.repeat(weights[piece].astype(sums.dtype), sizes))

@@ -1,0 +1,152 @@
+"""What an article's editors say about it. An article's own membership never enters its features."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikiglean.history.index import ALL_MINOR, ALL_REVERTED, Pairs
+from wikiglean.ranking.glean.rates import Features, lift, shrunk
+from wikiglean.ranking.rows import (
+    Numbers,
+    Values,
+    articles_per_editor,
+    editors_per_article,
+    per_row,
+    places_of,
+)
+
+REACH = 12  # how many steps along an editor's order of edits a member counts for
+_FADING = {"next": 0.3, "near": 0.85}  # by step
+_SITTING = 3600  # seconds
+
+
+class Testimony(NamedTuple):
+    features: Features
+    shares_editors: NDArray[np.bool_]  # with another known article
+    main_editor: Numbers  # who gives over half of the evidence, or -1
+
+
+class EditorEvidence:
+    """The editors of some known articles (the members, or the rejected), and where they edited them."""
+
+    def __init__(self, pairs: Pairs, known: Numbers, usual: float) -> None:
+        self._pairs, self._known, self._usual = pairs, known, usual
+        places, sizes = places_of(pairs.article_starts, known)
+        # Everyone edits a famous article, so editing one says little.
+        fame = np.maximum(editors_per_article(pairs, known), 1)
+        telling = np.repeat(np.minimum(np.sqrt(np.median(fame) / fame), 1), sizes)
+        positions = pairs.article_pairs[places]
+        order = np.argsort(positions)
+        self.positions = positions[order]
+        self._telling = telling[order].astype(np.float32)
+        self._editor_at = pairs.article_editors[places[order]]
+        self.editors, self.known_edited = np.unique(self._editor_at, return_counts=True)
+        self._telling_sums = per_row(np.add, self._telling.astype(np.float64), self.known_edited)
+        self._effort_sums = per_row(
+            np.add, _effort(pairs, self.positions).astype(np.float64), self.known_edited
+        )
+        self._row_of = np.zeros(len(pairs.editor_starts) - 1, np.int32)  # from 1; 0 for all others
+        self._row_of[self.editors] = np.arange(1, len(self.editors) + 1)
+
+    def features(self, articles: Numbers) -> Testimony:
+        pairs, usual = self._pairs, self._usual
+        places, sizes = places_of(pairs.article_starts, articles)
+        editors, positions = pairs.article_editors[places], pairs.article_pairs[places]
+        fame = np.maximum(editors_per_article(pairs, articles), 1).astype(np.float32)
+        own = np.repeat(np.isin(articles, self._known), sizes)
+        shares, vouches = self._shares(editors, positions, own)
+
+        features: Features = {}
+        for name, share in shares.items():
+            mean = per_row(np.add, share, sizes) / fame
+            features[f"{name}, mean"] = 5 * mean
+            features[f"{name}, lift of mean"] = lift(mean, usual)
+            features[f"{name}, summed lift"] = per_row(np.add, lift(share, usual), sizes) / np.sqrt(fame)
+
+        support = shares["order near"] * vouches
+        leads = support > np.repeat(per_row(np.add, support, sizes) * 0.501, sizes)
+        main_editor = per_row(np.maximum, np.where(leads, editors + 1, 0), sizes) - 1
+        return Testimony(features, per_row(np.logical_or, vouches, sizes), main_editor)
+
+    def _shares(
+        self, editors: Numbers, positions: Numbers, own: NDArray[np.bool_]
+    ) -> tuple[Features, NDArray[np.bool_]]:
+        """For each pair, the share of known articles among the editor's others, counted in several ways."""
+        pairs, usual, rows = self._pairs, self._usual, self._row_of[editors]
+
+        def of_editor(sums: Numbers | Values) -> Values:
+            return np.concatenate([[0], sums]).astype(np.float32)[rows]
+
+        others = (articles_per_editor(pairs, editors) - 1).astype(np.float32)
+        known = of_editor(self.known_edited) - own
+        telling = of_editor(self._telling_sums)
+        telling[own] -= self._telling[np.searchsorted(self.positions, positions[own])]
+        effort = _effort(pairs, positions)
+        worked = np.maximum(of_editor(self._effort_sums) - own * effort, 0)
+        shares = {
+            "editors share": shrunk(known, others, usual, 1),
+            "editors sure share": shrunk(known, others, usual, 10),
+            "editors obscure share": shrunk(np.maximum(telling, 0), others, usual, 5),
+            "editors effort": shrunk(worked, others, usual, 5) * effort,
+        }
+        overall = shrunk(known, others, usual, 2)
+        shares |= {f"order {name}": overall.copy() for name in (*_FADING, "sitting")}
+        vouches = known > 0
+        if pairs.first_edit is not None:
+            at = np.flatnonzero(vouches)
+            nearby = self._nearby(pairs.first_edit, editors[at], positions[at], own[at], overall[at])
+            for name, share in nearby.items():
+                shares[f"order {name}"][at] = share
+        return shares, vouches
+
+    def _nearby(
+        self, times: Numbers, editors: Numbers, positions: Numbers, own: NDArray[np.bool_], overall: Values
+    ) -> Features:
+        """The share of known articles among those that the editor began on just before and after."""
+        starts = self._pairs.editor_starts
+        after = np.searchsorted(self.positions, positions)
+        positions = positions.astype(np.int64)
+        # The ends can never be reached, which spares checks of range.
+        known = np.concatenate([[-REACH - 1], self.positions, [starts[-1] + REACH]])
+        fadings = {
+            name: np.float32(fading) ** np.arange(-1, REACH, dtype=np.float32)
+            for name, fading in _FADING.items()
+        }
+        found = {name: np.zeros(len(positions), np.float32) for name in (*fadings, "sitting")}
+        seen = {name: np.zeros(len(positions), np.float32) for name in fadings}
+        for way, nearest, room in (
+            (-1, after, positions - starts[editors]),
+            (1, after + 1 + own, starts[editors + 1] - 1 - positions),
+        ):
+            room = np.minimum(room, REACH)
+            for name, fading in fadings.items():
+                seen[name] += (np.cumsum(fading) - fading[0])[room]
+            at = np.flatnonzero((known[nearest] - positions) * way <= room)
+            nearest = nearest[at]
+            while len(at):
+                steps = (known[nearest] - positions[at]) * way
+                gap = np.abs(times[known[nearest]].astype(np.int64) - times[positions[at]])
+                for name, fading in fadings.items():
+                    found[name][at] += fading[steps]
+                found["sitting"][at] += (
+                    fadings["near"][steps] / (1 + gap / _SITTING) * self._telling[nearest - 1]
+                )
+                further = (known[nearest + way] - positions[at]) * way <= room[at]
+                at, nearest = at[further], nearest[further] + way
+        seen["sitting"] = seen["near"] / 2
+        return {name: shrunk(found[name], seen[name], overall, 0.7) for name in found}
+
+
+def _effort(pairs: Pairs, positions: Numbers) -> Values:
+    """How much interest each pair shows: about 1, more for real writing, less for fixes and vandalism."""
+    effort = np.ones(len(positions), np.float32)
+    if pairs.edit_counts is not None:
+        effort *= np.minimum(pairs.edit_counts[positions], 16).astype(np.float32) ** 0.25
+    if pairs.bytes_added is not None:
+        effort *= (np.clip(pairs.bytes_added[positions], 10, 2000).astype(np.float32) / 200) ** 0.3
+    if pairs.flags is not None:
+        flags = pairs.flags[positions]
+        effort[flags & ALL_MINOR > 0] *= 0.4
+        effort[flags & ALL_REVERTED > 0] *= 0.1
+    return effort
