@@ -1,28 +1,85 @@
 """One executor for parallel work, so that a Dask cluster runs the same code as local processes."""
 
-import multiprocessing
+import logging
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import AbstractContextManager, contextmanager, suppress
+from importlib.metadata import version
+from itertools import chain, islice
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
-from wikiglean.errors import WikigleanError
+from wikiglean.errors import ServiceError, UsageError, WikigleanError
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
+SECONDS_TO_CONNECT = 10
+SECONDS_FOR_A_WORKER = 120  # a cluster that grows on demand starts with none
+
+_JOBS_AHEAD_A_CORE = 4
+_cluster_cores: WeakKeyDictionary[Executor, int] = WeakKeyDictionary()
+
 
 def cores() -> int:
-    return os.cpu_count() or 1
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def executor(cluster: str | None = None) -> AbstractContextManager[Executor]:
+    """Local processes, or the workers of the Dask scheduler at `cluster`."""
+    return _dask_workers(cluster) if cluster else _local_processes()
+
+
+def ordered_map(
+    pool: Executor, work: Callable[[Job], Outcome], jobs: Iterable[Job], *, ahead: int | None = None
+) -> Iterator[Outcome]:
+    """Like `pool.map`, but it reads only a few jobs ahead, so that a long batch streams."""
+    jobs = iter(jobs)
+    first = deque(islice(jobs, 2))
+    if len(first) == 1 and pool not in _cluster_cores:
+        yield work(first.pop())  # which spares starting a process
+        return
+    ahead = ahead or _JOBS_AHEAD_A_CORE * max(cores(), _cluster_cores.get(pool, 0))
+    waiting: deque[Future[Outcome]] = deque()
+    for job in chain((first.popleft() for _ in range(len(first))), jobs):
+        waiting.append(pool.submit(work, job))
+        while waiting and (waiting[0].done() or len(waiting) > ahead):
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
+
+
+def follow_parent(parent: int | None = None) -> None:
+    """In a worker process: leave Ctrl-C to the parent, and end when it is killed."""
+    import psutil
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = parent or os.getppid()
+
+    def end_with_parent() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                threading.Event().wait(0.2)
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+_follow_parent = follow_parent
 
 
 @contextmanager
-def executor(cluster: str | None = None) -> Iterator[Executor]:
-    pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _follow_parent)
+def _local_processes() -> Iterator[Executor]:
+    # Unlike the standard pool, loky does not run the caller's script again in each worker.
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(cores(), initializer=follow_parent, initargs=(os.getpid(),))
     try:
         yield pool
     except BrokenExecutor:
@@ -30,30 +87,45 @@ def executor(cluster: str | None = None) -> Iterator[Executor]:
             "A worker process died, perhaps for lack of memory. Run the command again."
         ) from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(kill_workers=True)
 
 
-def ordered_map(
-    pool: Executor, work: Callable[[Job], Outcome], jobs: Iterable[Job], *, ahead: int | None = None
-) -> Iterator[Outcome]:
-    """Like `pool.map`, but it reads only a few jobs ahead, so that a long batch streams."""
-    waiting: deque[Future[Outcome]] = deque()
-    for job in jobs:
-        waiting.append(pool.submit(work, job))
-        while waiting and (waiting[0].done() or len(waiting) > (ahead or 4 * cores())):
-            yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        if parent is not None:
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
+@contextmanager
+def _dask_workers(address: str) -> Iterator[Executor]:
+    try:
+        import distributed
+    except ImportError:
+        raise UsageError("--cluster needs Dask. Install it with: pip install 'wikiglean[cluster]'") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would print its own tracebacks
+    try:
+        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise ServiceError(
+            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, and give "
+            "its address, like tcp://10.0.0.5:8786."
+        ) from None
+    with client:
+        try:
+            client.wait_for_workers(1, SECONDS_FOR_A_WORKER)
+        except TimeoutError:
+            raise ServiceError(
+                f"The cluster has no workers. Start some with: dask worker {address}"
+            ) from None
+        ours = version("wikiglean")
+        for worker, theirs in client.run(version, "wikiglean", on_error="return").items():
+            if theirs != ours and not isinstance(theirs, OSError):  # one that is just leaving does not matter
+                raise ServiceError(
+                    f"The worker at {worker} lacks wikiglean {ours}. Install it on every worker."
+                )
+        pool = client.get_executor(pure=False)
+        _cluster_cores[pool] = sum(client.nthreads().values())
+        try:
+            yield pool
+        except distributed.KilledWorker:
+            raise ServiceError(
+                "One job ended every worker that tried it, perhaps for lack of memory. Give the workers more."
+            ) from None
+        except CancelledError:
+            raise ServiceError(
+                f"The cluster at {address} was lost. Start it, and run the command again."
+            ) from None

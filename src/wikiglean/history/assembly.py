@@ -1,6 +1,6 @@
 """From batches to all the arrays of an index, wherever they are to be kept."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +16,8 @@ from wikiglean.progress import Progress, silent
 
 
 def assemble(
-    batches: Callable[[], Iterable[Batch]],
+    pages: Iterable[Any],
+    batches: Iterable[Batch],
     tally: Tally,
     rules: Rules,
     keep: Keep,
@@ -25,11 +26,14 @@ def assemble(
     scratch: Path | None = None,
     progress: Progress = silent,
 ) -> IndexInfo:
-    """The result does not depend on the order of the edits, or on how they are split into batches."""
+    """`pages` are those of the `batches`, which are read afterwards.
+
+    The result does not depend on the order of the edits, or on how they are split into batches.
+    """
     step = "Sorting the titles"
     progress(step, 0, 2)
     found = find_articles(
-        (batch.pages for batch in batches()),
+        pages,
         include_redirects=rules.include_redirects,
         redirect_table=redirect_table,
     )
@@ -46,7 +50,7 @@ def assemble(
     progress(step, 2, 2)
 
     editors, pairs = write_pairs(
-        batches(),
+        batches,
         found.numbering,
         articles=len(found.titles),
         records=tally.records,

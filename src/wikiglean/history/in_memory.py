@@ -27,5 +27,5 @@ def index_from_edits(table: Any, *, editors: Editors = "all", include_redirects:
         table = table.set_column(table.column_names.index("time"), "time", moments)
     batch, tally = select(TableReading("The table of edits").edits(table), rules)
     pieces: dict[str, list[Numbers]] = defaultdict(list)
-    info = assemble(lambda: [batch], tally, rules, lambda name, values: pieces[name].append(values))
+    info = assemble([batch.pages], [batch], tally, rules, lambda name, values: pieces[name].append(values))
     return Index(info, {name: np.concatenate(values) for name, values in pieces.items()})

@@ -8,12 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiglean.history.edits import Marks, marks, matches
+from wikiglean.wiki.namespaces import USUAL_NAMESPACES
 from wikiglean.wiki.titles import clean_title
-
-_SUBJECTS = ("User", "Wikipedia", "Project", "File", "Image", "MediaWiki", "Template", "Help", "Category")
-_SUBJECTS += ("Portal", "Draft", "Module", "TimedText")
-# For sources that give neither namespace numbers nor the wiki's own names.
-USUAL_NAMESPACES = ("Talk", "Special", *_SUBJECTS, *(f"{name} talk" for name in _SUBJECTS))
 
 
 def spaced(titles: Any) -> Any:
@@ -28,10 +24,14 @@ def cleaned(titles: Any) -> Any:
     return pc.replace_with_mask(titles, pa.array(odd), mended)
 
 
-def outside_main_namespace(titles: Any, namespaces: Iterable[str] = USUAL_NAMESPACES) -> Marks:
-    """A colon alone makes no namespace, as in "Mario Advance 4: Super Mario Bros. 3"."""
+def outside_main_namespace(titles: Any, namespaces: Iterable[str] = ()) -> Marks:
+    """A colon alone makes no namespace, as in "Mario Advance 4: Super Mario Bros. 3".
+
+    The usual names serve where the wiki's own `namespaces` are not given.
+    """
     outside = marks(pc.match_substring(titles, ":")).copy()
     rows = np.flatnonzero(outside)
     prefixes = pc.list_element(pc.split_pattern(titles.take(rows), ":", max_splits=1), 0)
-    outside[rows] = marks(pc.is_in(prefixes, pa.array(namespaces, prefixes.type)))
+    known = pa.array([name.lower() for name in namespaces or USUAL_NAMESPACES.numbers], prefixes.type)
+    outside[rows] = marks(pc.is_in(pc.utf8_lower(prefixes), known))
     return outside

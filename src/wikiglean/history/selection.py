@@ -12,7 +12,7 @@ from wikiglean.history.grouping import Numbers, coded, hashed, mixed
 from wikiglean.history.index import ALL_MINOR, ALL_REVERTED, UNKNOWN_TIME
 from wikiglean.history.index_info import Editors
 from wikiglean.history.records import MOST_BYTES, RECORD, merged
-from wikiglean.wiki.editors import BOT_NAME, IP_ADDRESS, TEMPORARY_ACCOUNT
+from wikiglean.wiki.editors import BOT_LIKE_SURNAME, BOT_NAME, IP_ADDRESS, TEMPORARY_ACCOUNT
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +112,7 @@ def _kinds_of_names(names: Any, *, bots_too: bool) -> Numbers:
     some = np.flatnonzero(matches(names, "|".join(f"(?:{pattern})" for pattern in patterns.values())))
     for kind, pattern in patterns.items():
         kinds[some[matches(names.take(some), pattern)]] = kind
+    kinds[some[(kinds[some] == _BOT) & matches(names.take(some), BOT_LIKE_SURNAME)]] = 0
     return kinds
 
 
