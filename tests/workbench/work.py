@@ -3,6 +3,7 @@
 import os
 import time
 
+from wikiglean.api.requests import Request
 from wikiglean.errors import UnknownTitleError
 
 
@@ -18,9 +19,10 @@ def endless(scratch, progress):
     time.sleep(600)
 
 
-def stuck(scratch, progress):
-    progress("Thinking", 1, 5)
-    time.sleep(600)
+class Stuck(Request):
+    def __call__(self, scratch, progress):
+        progress("Thinking", 1, 5)
+        time.sleep(600)
 
 
 def refused(scratch, progress):

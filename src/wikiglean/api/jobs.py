@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from typing import Generic, Literal, TypeVar
 
 from wikiglean.errors import ContactNeededError, LimitError, WikigleanError
-from wikiglean.parallel import _follow_parent as follow_parent
+from wikiglean.parallel import follow_parent
 from wikiglean.progress import Progress
 
 MOST_UNFINISHED = 50

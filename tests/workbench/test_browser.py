@@ -1,0 +1,162 @@
+"""Stored results in Chromium: keys, filters, hostile text and accessibility."""
+
+from dataclasses import replace
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.workbench import results, work
+from tests.workbench.serving import stored
+from wikiglean.api import review
+from wikiglean.api.decisions import article_decisions, list_decisions
+from wikiglean.model.documents import Article, Section
+from wikiglean.reports.html import render
+from wikiglean.store import worklists
+from wikiglean.store.database import database_path, now, writing
+
+PAGES = (
+    "/?settings=1",
+    "/lists/1",
+    "/lists/1/accepted",
+    "/lists/1/worklist",
+    "/articles/2",
+    "/articles/2/dismissed",
+    "/articles/2/used",
+    "/nowhere",
+)
+
+
+def fill(settings, text=str):
+    listed = stored(settings, results.discovery(4, text=text))
+    article = stored(settings, results.complement(text=text))
+    review.decide("list", listed.id, text("Candidate 1"), "accepted", settings)
+    review.decide("list", listed.id, text("Candidate 2"), "rejected", settings)
+    review.decide("article", article.id, "s1", "dismissed", settings)
+    rows = [
+        worklists.Entry(text("Read"), now(), article.id),
+        worklists.Entry(text("Lost"), now(), None, text("No.")),
+    ]
+    with writing(settings) as database:
+        worklists.merge(database, listed, rows)
+
+
+def shown(page):
+    return page.locator(".candidate:not([hidden]) h2")
+
+
+def test_keys_decide_and_undo(app, settings, page):
+    stored(settings, results.discovery(4))
+    page.goto(f"{app.address}/lists/1")
+    page.keyboard.type("jaraau")
+    expect(page.locator("#toast")).to_contain_text("Candidate 4: undecided")
+    page.keyboard.type("uk")
+    expect(page.locator("#toast")).to_contain_text("Candidate 3: undecided")
+    expect(page.locator("[data-item='Candidate 2']")).to_be_focused()
+    expect(page.locator("[data-count]")).to_have_text(["1", "1"])
+    decided = list_decisions("Oddities", ["Tide clock"], settings)
+    assert (decided.accepted, decided.rejected) == (("Candidate 1",), ("Candidate 2",))
+
+    page.get_by_role("button", name="Keys").click()
+    page.get_by_label("Use these keys").uncheck()
+    page.reload()
+    page.keyboard.type("j")
+    expect(page.locator("body")).to_be_focused()
+
+
+def test_filter_and_sort(app, settings, page):
+    stored(settings, results.discovery(11))
+    page.goto(f"{app.address}/lists/1")
+    page.keyboard.type("/village candidate 1")
+    expect(shown(page)).to_have_text(["Candidate 10"])
+    page.keyboard.type("x")
+    expect(page.get_by_text("No candidate matches")).to_be_visible()
+    page.locator("#filter").fill("village")
+    page.get_by_label("Sort by").select_option("largest")
+    expect(shown(page)).to_have_text([f"Candidate {number}" for number in (10, 8, 6, 4, 2)])
+    page.get_by_role("button", name="Reject: Candidate 8").click()
+    page.locator("#show").select_option("undecided")
+    expect(shown(page)).to_have_text([f"Candidate {number}" for number in (10, 6, 4, 2)])
+
+
+def test_a_decision_that_cannot_be_stored_is_taken_back(app, settings, page):
+    stored(settings, results.complement())
+    page.goto(f"{app.address}/articles/1")
+    page.locator("#a-s1").get_by_role("button", name="Used").click()
+    expect(page.locator("[data-count=used]")).to_have_text("1")
+    assert article_decisions("Tide clock", settings).hide == {"s1"}
+    database_path(settings).write_bytes(b"spoilt" * 1000)
+    page.locator("#a-s1").get_by_role("button", name="Dismiss").click()
+    expect(page.locator("#toast")).to_contain_text("Not saved")
+    expect(page.locator("#a-s1")).to_have_attribute("data-decision", "used")
+
+
+def test_progress_outlives_a_reload_and_can_be_cancelled(app, page):
+    job = app.bench.jobs.start(
+        "complement", "Tide clock", work.Stuck(goal="complement", settings=app.bench.settings)
+    )
+    page.goto(f"{app.address}/jobs/{job.id}")
+    expect(page.get_by_role("progressbar", name="Thinking")).to_have_attribute("value", "1")
+    page.goto(app.address)
+    page.get_by_role("link", name="1 job running").click()
+    expect(page.get_by_text("1 of 5")).to_be_visible()
+    assert not violations(page)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    assert job.state == "cancelled"
+
+
+def test_hostile_text_stays_text_on_every_page(app, settings, page):
+    fill(settings, results.hostile)
+    for path in PAGES[:-1]:
+        page.goto(app.address + path)
+        assert results.HOSTILE in page.locator("main").text_content()
+        assert page.locator("body img, body script, [onerror], [href^='javascript']").count() == 0
+        assert page.evaluate("window.ran") is None
+    page.goto(f"{app.address}/lists/1")
+    page.keyboard.type("jjja")
+    expect(page.locator("#toast span")).to_have_text(f"Candidate 3{results.HOSTILE}: accepted")
+
+
+def test_right_to_left_text_runs_from_the_right(app, settings, page):
+    article = Article(title="שעון גאות", sections=(Section(text="השעון נבנה בשנת 1927."),))
+    quoted = results.suggestion(1, "يزن الجرس طنين.")
+    stored(
+        settings,
+        replace(results.complement(suggestions=[replace(quoted, before="It stands.")]), article=article),
+    )
+    page.goto(f"{app.address}/articles/1")
+    expect(page.get_by_text("השעון נבנה")).to_have_css("direction", "rtl")
+    expect(page.locator("#a-s1 blockquote")).to_have_css("direction", "ltr")
+    expect(page.locator("#a-s1 .quoted")).to_have_css("direction", "rtl")
+
+
+def violations(page):
+    found = Axe().run(page).response["violations"]
+    return [(page.url, each["id"], [node["html"][:200] for node in each["nodes"][:3]]) for each in found]
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
+def test_axe_finds_nothing_and_no_page_scrolls_sideways(app, settings, page, tmp_path, scheme, width):
+    fill(settings)
+    report = tmp_path / "report.html"
+    report.write_text(render([results.discovery(), results.complement()]), "utf-8")
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 900})
+    found = []
+    for address in [*(app.address + path for path in PAGES), report.as_uri()]:
+        page.goto(address)
+        page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, address
+        found += violations(page)
+    assert not found
+
+
+def test_the_report_works_from_a_file(page, tmp_path):
+    report = tmp_path / "report.html"
+    report.write_text(render([results.complement()]), "utf-8")
+    page.goto(report.as_uri())
+    expect(page.locator(".chart ol")).to_have_css("display", "grid")
+    page.locator("#r1-s1").get_by_role("button", name="Copy citation").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == results.source().citation
