@@ -21,9 +21,9 @@ _UNREAD_TAGS = frozenset(
     "style script link meta nav noscript button input form rt rp audio video annotation footer".split()
 )
 _UNREAD_CLASSES = frozenset(
-    "navbox navbox-styles vertical-navbox navbar sidebar navigation-not-searchable navigation-only navileiste "
-    "hatnote dablink rellink hauptartikel sieheauch homonymie bandeau-container bandeau-portail noprint "
-    "metadata ambox mbox-small side-box sistersitebox sisterproject sisterlinks portalbox catlinks toc "
+    "navbox navbox-styles vertical-navbox navbar sidebar navigation-not-searchable navigation-only "
+    "navileiste hatnote dablink rellink hauptartikel sieheauch homonymie bandeau-container bandeau-portail "
+    "noprint metadata ambox mbox-small side-box sistersitebox sisterproject sisterlinks portalbox catlinks toc "
     "printfooter mw-editsection mw-jump-link mw-empty-elt mw-cite-backlink mw-indicators shortdescription "
     "magnify sortkey error geo-nondefault geo-multi-punct inline-template ilh-comment mw-tmh-player "
     "ext-phonos-attribution authority-control".split()

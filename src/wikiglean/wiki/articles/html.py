@@ -1,4 +1,4 @@
-"""An article as a wiki renders it: from Parsoid, from the legacy parser, or a whole page saved by a browser."""
+"""An article as a wiki renders it: from Parsoid or the legacy parser, or as a browser saves it."""
 
 from collections.abc import Iterable
 from urllib.parse import unquote

@@ -11,7 +11,8 @@ from mwparserfromhell.wikicode import Wikicode
 from wikiglean.wiki.articles import templates
 
 _CATEGORY = re.compile(
-    r"(?:category|kategori[ea]?|catégorie|categor[ií]a|categorie|категория|категорія|カテゴリ|分[类類]|تصنيف):(.*)",
+    r"(?:category|kategori[ea]?|catégorie|categor[ií]a|categorie"
+    r"|категория|категорія|カテゴリ|分[类類]|تصنيف):(.*)",
     re.I,
 )
 # Alone on a line, such a link is a category or another language's article, whatever the wiki calls them.

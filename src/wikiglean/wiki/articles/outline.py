@@ -10,7 +10,9 @@ _BACK_MATTER = re.compile(
     r"|(general|cited|general and cited) (references|sources)|see also|further reading|external links?"
     r"|einzelnachweise.*|belege|weblinks|siehe auch|notes et références|références|voir aussi|liens externes"
     r"|articles connexes|referencias|véase también|enlaces externos|примечания|см\. также|ссылки|脚注|出典"
-    r"|参考文献|関連項目|外部リンク|參考文獻|参考资料|參考資料|[参參另][见見]|延伸[阅閱][读讀]|外部链接|外部連結|voci correlate"
+    r"|参考文献|関連項目|外部リンク"
+    r"|參考文獻|参考资料|參考資料|[参參另][见見]|延伸[阅閱][读讀]"
+    r"|外部链接|外部連結|voci correlate"
     r"|collegamenti esterni|altri progetti|referências|ver também|ligações externas|zie ook|externe links?"
     r"|przypisy|zobacz też|linki zewnętrzne|مراجع|انظر أيض..?|وصلات خارجية",
     re.I,

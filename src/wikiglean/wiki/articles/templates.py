@@ -12,7 +12,8 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     (
         "citation",
         re.compile(
-            r"cit[ae] .*|citation|literatur|internetquelle|ouvrage|lien web|article|книга|статья|wikicite"
+            r"cit[ae] .*|citation|literatur|internetquelle"
+            r"|ouvrage|lien web|article|книга|статья|wikicite"
         ),
     ),
     (

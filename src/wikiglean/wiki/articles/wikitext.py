@@ -4,12 +4,12 @@ import re
 
 import mwparserfromhell
 
-from wikiglean.errors import LimitError
 from wikiglean.model.documents import Article
 from wikiglean.wiki.articles.assembly import assemble, disambiguation_error, redirect_error, refuse_if_longer
 from wikiglean.wiki.articles.content import Content
 from wikiglean.wiki.articles.html import parse
 from wikiglean.wiki.articles.markup import Renderer
+from wikiglean.wiki.articles.nesting import refuse_deep_nesting
 
 LONGEST_WIKITEXT = 4_000_000  # characters; MediaWiki itself stores 2 MB at most
 
@@ -17,7 +17,8 @@ _COMMENT = re.compile(r"\n[ \t]*<!--(?:(?!-->).)*+-->[ \t]*(?=\n)|<!--(?:(?!-->)
 _REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[([^\[\]|#]+)")
 _DISPLAY_TITLE = re.compile(r"\{\{DISPLAYTITLE:([^{}|<]{1,300})[|}]")
 _DISAMBIGUATION = re.compile(
-    r"(\w+ )*disambiguation|disambig|dab|hndis|geodis|begriffsklärung|homonymie|desambiguación|неоднозначность|aimai"
+    r"(\w+ )*disambiguation|disambig|dab|hndis|geodis"
+    r"|begriffsklärung|homonymie|desambiguación|неоднозначность|aimai"
 )
 
 
@@ -29,6 +30,7 @@ def article_from_wikitext(text: str, *, title: str) -> Article:
     if shown := _DISPLAY_TITLE.search(text):
         title = shown[1].replace("''", "").strip() or title
 
+    refuse_deep_nesting(text, title)
     renderer = Renderer()
     # With style tags, one unclosed '' would swallow the sections up to the next.
     html = renderer.blocks(mwparserfromhell.parse(text, skip_style_tags=True))
