@@ -39,7 +39,7 @@ def gather_pages(
 ) -> Gathered:
     """All of `pages`; and, without any or with `search`, up to `max_pages` from references and a search.
 
-    `search="none"` takes references alone. `title_only` takes a search for the title alone, as the paper does.
+    `search="none"` takes references alone. `title_only` takes the paper's one search for the title.
     The result has no pages only where every one was left out for its site.
     """
     settings = settings or load_settings()
@@ -62,7 +62,7 @@ def gather_pages(
 
         wanted = max_pages or DEFAULT_PAGES
         live = read_live(article, addresses, service, wanted, title_only, policy, settings, progress)
-        outcomes, notes = outcomes + live.outcomes, notes + live.notes
+        outcomes, notes = _once_each(outcomes + live.outcomes), [*notes, *live.notes]
         policy, queries, failure = live.policy, live.queries, live.search_failure
     elif saved and any(is_address(outcome.url) for outcome in outcomes):
         from wikiglean.wiki.ratings_cache import cached_ratings
@@ -77,6 +77,19 @@ def gather_pages(
     if failure:
         notes.insert(0, f"The search failed, so pages may be missing. {failure}")
     return Gathered(pages=used, skipped=skipped, queries=queries, notes=(*notes, *_stricter_sources(article)))
+
+
+def _once_each(outcomes: list[Outcome]) -> list[Outcome]:
+    """Several addresses may redirect to one page, and a saved page may be found again."""
+    firsts: dict[tuple[str, str], tuple[int, Page]] = {}
+    for at, page in enumerate(outcomes):
+        if isinstance(page, Page):
+            place, first = firsts.setdefault((identity_of(page.url), page.url.partition("#")[2]), (at, page))
+            if place != at:
+                outcomes[at] = SkippedPage(url=page.url, reason="duplicate", detail="It was read already.")
+                if page.already_cited:
+                    outcomes[place] = replace(first, already_cited=True)
+    return outcomes
 
 
 def _judged(outcomes: Sequence[Outcome], article: Article, policy: SourcePolicy) -> list[Outcome]:
@@ -108,9 +121,11 @@ def _explain_no_pages(article: Article, skipped: Sequence[SkippedPage], search_f
             "or give pages with --pages."
         )
     if any(page.reason not in ("blocked", "mirror") for page in skipped):
-        raise NoPagesError(
+        error = NoPagesError(
             f"No page could be read.{lines}\nSave pages from a browser and give them with --pages."
         )
+        error.skipped = tuple(skipped)
+        raise error
 
 
 def _stricter_sources(article: Article) -> list[str]:

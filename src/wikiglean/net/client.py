@@ -4,7 +4,7 @@ import email.utils
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, Self, TypeVar
@@ -147,12 +147,8 @@ class Client:
 
         def attempt() -> Reply:
             with self.stream(url, params, seconds=seconds, **options) as response:
-                body = bytearray()
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > limit:
-                        raise FetchError(f"{host} sent more than {limit / 2**20:g} MB.", "too_large")
-                return Reply(str(response.url), response.status_code, response.headers, bytes(body))
+                body = capped_body(response, limit)
+                return Reply(str(response.url), response.status_code, response.headers, body)
 
         return self._retries.run(
             attempt,
@@ -175,11 +171,16 @@ class Client:
         headers: Mapping[str, str] | None = None,
         json: object = None,
         data: Params | None = None,
+        secret_params: Params | None = None,
         chosen: bool = True,
+        gate: Callable[[str, bool], AbstractContextManager[None]] = lambda url, chosen: nullcontext(),
         follow: bool = True,
         seconds: float = float("inf"),
     ) -> Iterator[httpx2.Response]:
-        """One try, with the body unread and uncapped. A failure while reading it is a `FetchError` too."""
+        """One try, with the body unread and uncapped. A failure while reading it is a `FetchError` too.
+
+        `secret_params` stay out of the address that is logged. `gate` surrounds each step of a redirect.
+        """
         own = self._own_headers | dict(headers or {})
         if not all(
             value.isascii() and value.isprintable() and value == value.strip() for value in own.values()
@@ -194,15 +195,18 @@ class Client:
                     request = self._http.build_request(
                         method, target, headers=own if chosen else None, json=json, data=data
                     )
-                    request.extensions["chosen"] = chosen
-                    response = self._send(request, seconds)
-                    try:
+                    request.extensions = {
+                        **request.extensions,
+                        "chosen": chosen,
+                        "secrets": chosen and secret_params,
+                    }
+                    if target.scheme not in ("http", "https") or not target.host:
+                        raise FetchError("Only http:// and https:// addresses can be read.", "refused")
+                    with gate(str(target), chosen), closing(self._send(request, seconds)) as response:
                         if not (follow and response.next_request):
                             yield response
                             return
-                    finally:
-                        response.close()
-                    chosen = chosen and same_service(target, response.next_request.url)
+                    chosen = chosen and _same_service(target, response.next_request.url)
                     target = response.next_request.url
                     if response.next_request.method != method:
                         method, json, data = response.next_request.method, None, None
@@ -211,8 +215,6 @@ class Client:
             deadline.set(float("inf"))
 
     def _send(self, request: httpx2.Request, seconds: float) -> httpx2.Response:
-        if request.url.scheme not in ("http", "https") or not request.url.host:
-            raise FetchError("Only addresses that start with http:// or https:// can be read.", "refused")
         if self._pace:
             pause(self._pace.take_turn(), f"Keeping to the pace of {request.url.host}", self._progress)
         self.requests += 1
@@ -229,7 +231,17 @@ class Client:
         self._http.close()
 
 
-def same_service(old: httpx2.URL, new: httpx2.URL) -> bool:
+def capped_body(response: httpx2.Response, limit: int) -> bytes:
+    """The unpacked body; reading stops as soon as it is too large."""
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if max(len(body), response.num_bytes_downloaded) > limit:
+            raise FetchError(f"{response.url.host} sent more than {limit / 2**20:g} MB.", "too_large")
+    return bytes(body)
+
+
+def _same_service(old: httpx2.URL, new: httpx2.URL) -> bool:
     """The same host and port, or a step up from HTTP to HTTPS."""
     return (old.host, old.port) == (new.host, new.port) and new.scheme in (old.scheme, "https")
 

@@ -20,6 +20,14 @@ def is_public(address: str) -> bool:
     return ip.is_global and not (ip.is_multicast or ip.is_reserved)
 
 
+def is_local_name(host: str) -> bool:
+    """Whether the host is plainly not on the internet. Nothing is looked up."""
+    try:
+        return not is_public(host)
+    except ValueError:
+        return "." not in host or host.endswith((".localhost", ".local", ".internal"))
+
+
 def public_addresses(host: str, port: int, local_hosts: Collection[str]) -> list[str]:
     """The host's IP addresses, if all are public or `local_hosts` names this very host and port."""
     try:

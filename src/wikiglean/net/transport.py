@@ -94,6 +94,8 @@ class GuardedTransport(httpx2.BaseTransport):
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         url, guarded = request.url, not request.extensions.get("chosen")
+        if secrets := request.extensions.get("secrets"):
+            url = url.copy_merge_params(secrets)
         host, secure = url.raw_host.decode(), url.scheme == "https"
         proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
         if proxy and proxy_bypass(url.netloc.decode()):
@@ -118,6 +120,7 @@ class GuardedTransport(httpx2.BaseTransport):
                     ssl_context=_certificates() if secure else None,
                     proxy=_proxy(proxy) if proxy else None,
                     max_connections=None,
+                    max_keepalive_connections=32,
                     keepalive_expiry=5,
                     network_backend=_Connector(self._local_hosts if guarded else None),
                 )

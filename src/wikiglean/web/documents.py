@@ -10,6 +10,8 @@ LARGEST_PAGE = 10 * 2**20  # HTML and text
 LARGEST_PDF = 30 * 2**20
 LONGEST_TEXT = 2_000_000  # characters
 
+NOT_A_PAGE = "It is not HTML, text or a PDF."
+
 Kind = Literal["html", "mhtml", "pdf", "text"]
 Outcome = Page | SkippedPage
 

@@ -10,14 +10,14 @@ import msgspec
 
 from wikiglean.errors import InputError
 from wikiglean.model.documents import Page
-from wikiglean.web.documents import LONGEST_TEXT, Document, Outcome
+from wikiglean.web.documents import LONGEST_TEXT, NOT_A_PAGE, Document, Outcome
 
 
 def extract(document: Document) -> Outcome:
     try:
         page = _page(document)
     except InputError:
-        return document.skipped("unreadable", "It is not HTML, text or a PDF.")
+        return document.skipped("unreadable", NOT_A_PAGE)
     except ImportError:
         raise
     except Exception:  # parsers meet every kind of damage, and one page must not end the run

@@ -27,8 +27,10 @@ _COOKIES = re.compile(r"cookie|куки|クッキー|ciasteczk|informasjonskaps"
 _NOTICE = re.compile(
     r"\bwe(?: and our partners| also| may)? use (?:\w+[ -]){0,3}cookies|\b(?:this|our) (?:web ?)?site uses"
     r"|\b(?:accept|reject|allow) (?:all )?cookies|use of cookies|cookie (?:policy|settings|preferences)"
-    r"|your (?:consent|privacy|browser)|(?:verwende[nt]|nutz(?:en|t)|setzen)(?: wir)? cookies|cookie-einstellungen"
-    r"|utilis(?:ons|e) des cookies|(?:utiliza(?:mos)?|usamos|usa|utilizz(?:a|iamo)|gebruik(?:en|t))(?: i)? cookie"
+    r"|your (?:consent|privacy)|cookie-einstellungen"
+    r"|(?:wir|webs(?:ei|i)te|seite) (?:verwende[nt]|nutz(?:en|t)|setz(?:en|t)) cookies"
+    r"|utilis(?:ons|e) des cookies"
+    r"|(?:utiliza(?:mos)?|usamos|usa|utilizz(?:a|iamo)|gebruik(?:en|t))(?: i)? cookie"
     r"|используе[мт] (?:файлы )?(?:cookie|куки)|(?:cookie|クッキー)を使用|使用 ?cookie",
     re.I,
 )
@@ -44,10 +46,7 @@ def html_page(document: Document) -> Page:
     tree = document_fromstring(markup.replace("\0", "").encode(errors="replace") + b"<p>", _PARSER)
     url = document.url if is_address(document.url) else stated_address(markup, tree) or document.url
     page = described(tree, url)
-    for box in list(tree.iter("div", "section", "aside", "dialog")):
-        # A wrapper of the whole page may carry such a class while the notice shows.
-        if _CONSENT_BOX.search(f"{box.get('id')} {box.get('class')}") and box.find(".//h1") is None:
-            box.drop_tree()
+    _drop_furniture(tree)
     text = _main_text(tree)
     if len(text) < _SHORTEST_STORY and (asides := list(tree.iter("aside"))):
         for aside in asides:
@@ -64,6 +63,16 @@ def mhtml_page(document: Document) -> Page:
     assert isinstance(data, bytes)
     url = cleaned(source) if is_address(source) else document.url
     return html_page(Document(url=url, data=data, content_type=str(part["Content-Type"])))
+
+
+def _drop_furniture(tree: HtmlElement) -> None:
+    """Where a page has little text, trafilatura falls back on all of it, with menus and notices."""
+    for box in list(tree.iter("div", "section", "aside", "dialog", "nav", "footer")):
+        is_furniture = box.tag in ("nav", "footer") or _CONSENT_BOX.search(f"{box.get('id')} {box.get('class')}")
+        # One that was never closed, or that wraps the page while a notice shows, holds the story itself.
+        if is_furniture and next(box.iter("h1", "article", "main"), None) is None:
+            del box[:]
+            box.text = None
 
 
 def _main_text(tree: HtmlElement) -> str:

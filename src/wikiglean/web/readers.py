@@ -1,4 +1,4 @@
-"""Reads documents in processes of their own: in parallel, and so that one that hangs or crashes is only skipped.
+"""Reads documents in other processes: in parallel, and so that one that hangs or crashes is only skipped.
 
 `multiprocessing` cannot end one task, and would run the main module of a user's script again.
 """
@@ -16,7 +16,7 @@ import msgspec
 
 from wikiglean.model.documents import Page, SkippedPage
 from wikiglean.web.background import in_background
-from wikiglean.web.documents import LARGEST_PAGE, Document, Outcome
+from wikiglean.web.documents import LARGEST_PAGE, NOT_A_PAGE, Document, Outcome
 from wikiglean.web.extraction import extract, receive, send
 
 READERS = min(os.cpu_count() or 1, 4)
@@ -50,7 +50,7 @@ class _Reader:
                 return outcome
         self.close()
         if time.monotonic() - began >= seconds:
-            return document.skipped("timed_out", f"Taking out its text took more than {seconds:.0f} s.")
+            return document.skipped("timed_out", f"Taking out its text took more than {seconds:.2g} s.")
         return document.skipped("unreadable", "The process that read it stopped.")
 
     def close(self) -> None:
@@ -64,7 +64,8 @@ _all: set[_Reader] = set()
 _idle: list[_Reader] = []  # kept for the next call, as starting one takes longer than 20 pages
 _places = Semaphore(READERS)
 if hasattr(os, "register_at_fork"):  # where a user's program forks, the copy must not share our pipes
-    os.register_at_fork(after_in_child=lambda: (_all.clear(), _idle.clear()))
+    os.register_at_fork(after_in_child=_all.clear)
+    os.register_at_fork(after_in_child=_idle.clear)
 
 
 @atexit.register
@@ -78,16 +79,18 @@ def warm_up(documents: int) -> None:
     _idle.extend([_Reader() for _ in range(min(documents, READERS) - len(_all))])
 
 
-def read_document(document: Document, seconds: float) -> Outcome:
-    """Safe to call from many threads."""
+def read_document(document: Document, seconds: float, deadline: float = float("inf")) -> Outcome:
+    """Safe to call from many threads. Nothing is begun after the clock reading `deadline`."""
     kind = document.kind
     if kind is None:
-        return document.skipped("unreadable", "It is not HTML, text or a PDF.")
+        return document.skipped("unreadable", NOT_A_PAGE)
     if kind in ("html", "text") and len(document.data) > LARGEST_PAGE:
         return document.skipped("too_large", f"It is larger than {LARGEST_PAGE // 2**20} MB.")
     if kind == "text":
         return extract(document)
     with _places:
+        if time.monotonic() > deadline:
+            return document.skipped("timed_out", "The time for all pages ran out.")
         outcome = in_background(_free_reader().read, document, seconds)
         wait([outcome], _PATIENCE)
     return outcome.result()

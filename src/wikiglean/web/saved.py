@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from wikiglean.errors import InputError, LimitError
 from wikiglean.model.documents import Page, SkippedPage
-from wikiglean.net.sites import identity_of
+from wikiglean.net.sites import identity_of, is_address
 from wikiglean.progress import Progress
 from wikiglean.web.address_lists import LIST_SUFFIXES, AddressList, address_list, is_bookmarks, typed_address
 from wikiglean.web.documents import LARGEST_PAGE, LARGEST_PDF, Document, Outcome
@@ -88,7 +88,8 @@ def _contents(pages: Sequence[str | Path], given: Given) -> Iterator[Document | 
     seen: set[str] = set()
     for page in pages:
         path = os.path.expanduser(page)  # noqa: PTH111 (this one leaves an unknown "~name" alone)
-        if not os.path.exists(path):  # noqa: PTH110 (and this one takes a long address)
+        # Windows would fold an address with ".." into a local path.
+        if is_address(str(page)) or not os.path.exists(path):  # noqa: PTH110 (it takes any length)
             if not (url := typed_address(str(page).strip())):
                 raise InputError(
                     f"There is no file or folder {str(page)!r}. Check the path, or give an address."

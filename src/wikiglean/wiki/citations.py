@@ -8,7 +8,7 @@ from wikiglean.model.documents import DateStyle, Page
 from wikiglean.net.sites import cleaned, host_of, is_address, original_of
 
 MOST_AUTHORS = 10
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTHS = "January February March April May June July August September October November December".split()
 _INVISIBLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )

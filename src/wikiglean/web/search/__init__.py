@@ -1,0 +1,1 @@
+"""Search services, each a small adapter behind one protocol."""
