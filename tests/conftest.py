@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.stage.fixtures"]
+pytest_plugins = ["tests.stage.fixtures", "tests.servers.fixtures"]
 
 SHARED = Path(__file__).parents[2] / "shared"
 

@@ -64,7 +64,7 @@ def complement(
         raise UsageError("Name an article: a title, an address or a saved file.")
     else:
         loaded = load_article(article, settings=settings, progress=progress)
-        decided = article_decisions(loaded.title, settings)
+        decided = article_decisions(loaded.title, settings, loaded.url)
         options = replace(options, keep=decided.keep.union(keep), hide=decided.hide)
         name = name_of(method or DEFAULT_METHOD)
         gathered = gather_pages(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wikiglean.cli import check, complement, decisions, demo, serve
+from wikiglean.cli import check, complement, decisions, demo, discover, doctor, indexing, serve
 from wikiglean.cli.output import warn
 from wikiglean.errors import UsageError, WikigleanError
 
@@ -19,7 +19,16 @@ app = typer.Typer(
 )
 
 
-for command in (demo.demo, complement.complement, check.check, serve.serve):
+for command in (
+    demo.demo,
+    discover.discover,
+    complement.complement,
+    check.check,
+    indexing.index,
+    indexing.info,
+    serve.serve,
+    doctor.doctor,
+):
     app.command()(command)
 app.add_typer(decisions.app, name="decisions")
 

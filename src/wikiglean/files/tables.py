@@ -94,7 +94,7 @@ def table_rows(text: str, layout: Layout, columns: Columns, name: str) -> list[R
             line = first + reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{name}, line {line}: {error}. Check its double quotes; a cell with {layout.separator!r} needs them."
+            f"{name}, line {line}: {error}. Check its quotes: a cell with {layout.separator!r} needs them."
         ) from None
     return rows
 
