@@ -7,6 +7,8 @@ The six main languages are told by their script and commonest words. Only other 
 import re
 from collections import Counter
 
+from wikiglean.text.stop_words import stop_words
+
 _SAMPLE = 600  # characters, from each of three places
 _FEWEST_LETTERS = 40  # for the model: it guesses on less
 _WORDS = re.compile(r"[^\W\d_]+")
@@ -23,6 +25,7 @@ _MARKERS = {
     "ru": "что это был была были было его году года из также который которые как является",
 }
 _LANGUAGE_OF_MARKER = {word: language for language, found in _MARKERS.items() for word in found.split()}
+_SCRIPTS = dict.fromkeys(("en", "de", "fr", "es"), "[a-z]") | {"ru": "[а-я]", "ja": "[ぁ-ヿ\u3400-\u9fff]"}
 _WIKI_CODES = {"simple": "en", "nb": "no", "nn": "no", "yue": "zh", "wuu": "zh"}
 
 
@@ -33,6 +36,27 @@ def language_of(text: str, default: str = "en") -> str:
     """
     sample = _sample(text)
     return _evident_language(sample, default) or _modelled_language(sample) or default
+
+
+def is_foreign(sentence: str, language: str) -> bool:
+    """Whether one sentence is plainly not in `language`. It may be too short to say which it is in."""
+    lowered = sentence.lower()
+    if script := _SCRIPTS.get(language):
+        own_letters = len(re.findall(script, lowered))
+        if own_letters < 0.1 * sum(map(str.isalpha, lowered)):
+            return True
+    found = _WORDS.findall(lowered)
+    own = sum(word in stop_words(language) for word in found)
+    for other in _MARKERS.keys() - {language}:
+        telling = stop_words(other) - stop_words(language)
+        only_own = sum(word in stop_words(language) and word not in stop_words(other) for word in found)
+        if language in _MARKERS and sum(word in telling for word in found) >= 2 + 2 * only_own:
+            return True
+    # The model confuses neighbouring languages on one sentence, so any sign of its own is believed.
+    if own or language in ("ru", "ja"):
+        return False
+    told = _evident_language(lowered, language) or (language in _MARKERS and _modelled_language(lowered))
+    return bool(told) and told != language
 
 
 def base_language(code: str) -> str:

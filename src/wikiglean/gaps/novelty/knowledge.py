@@ -3,12 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wikiglean.errors import InputError, LimitError
+from wikiglean.gaps.novelty.agreement import implies
+from wikiglean.gaps.novelty.claims import Claim, claim_of, with_lifespan
+from wikiglean.gaps.novelty.conflicts import Clash, clashes, confirms
+from wikiglean.gaps.novelty.equivalents import birth_and_death, equivalents
+from wikiglean.gaps.novelty.negation import Denial, denial
 from wikiglean.gaps.novelty.overlap import Floats, Overlap, PassageIndex
+from wikiglean.gaps.novelty.scoring import NEW, PARTLY_NEW, Model, fitted_model
+from wikiglean.gaps.novelty.subject import Subject
 from wikiglean.model.documents import Article
-from wikiglean.model.findings import Check, Disagreement, Passage, Verdict
-from wikiglean.text.languages import base_language, language_of
+from wikiglean.model.findings import Check, Disagreement, Passage, Span, Verdict
+from wikiglean.text.languages import base_language, is_foreign, language_of
 from wikiglean.text.sentences import sentences
-from wikiglean.text.terms import content_words, terms
+from wikiglean.text.terms import Word, terms, words
+
+LONGEST_STATEMENT = 5_000  # characters
+_MOST_HOLDERS = 200  # in bulk, a commoner term does not lead to passages
+_CANDIDATES = 6  # passages read closely for each statement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,39 +29,193 @@ class Comparison(Overlap):
 
 
 class ArticleKnowledge:
-    def __init__(self, article: Article) -> None:
-        prose = "\n".join(section.text for section in article.sections)
-        self.language = base_language(article.language or language_of(prose))
+    """The whole article: its names, headings, sentences and the facts outside its prose."""
+
+    def __init__(self, article: Article, model: Model | None = None) -> None:
         self.names = (article.title, *article.other_names)
+        self.language = base_language(article.language or _language_of(article))
         self.passages = [
             Passage(text=text, section=section.heading)
             for section in article.sections
             for text in (*sentences(section.text, self.language, self.names), *section.facts)
         ]
         self.passage_terms = [terms(passage.text, self.language) for passage in self.passages]
-        self._index = PassageIndex(self.passage_terms)
+        self._model = model or fitted_model()
+        self._subject = Subject(self.names, self.language)
+        self._equivalents = equivalents(self.language)
+        headings = [term for section in article.sections for term in terms(section.heading, self.language)]
+        self._claims: dict[int, Claim] = {}
+        telling = [self._telling(found) for found in self.passage_terms]
+        if telling and (events := birth_and_death(self.language)):
+            first = self._claims[0] = with_lifespan(self._passage_claim(0), *events)
+            for figure in first.figures:
+                for event in sorted(first.implied & figure.context.keys()):
+                    telling[0] += [event, *figure.terms]
+        self._index = PassageIndex(telling, self._telling([*headings, *terms(article.title, self.language)]))
 
     def compare(self, statements: Sequence[Sequence[str]]) -> Comparison:
-        found = self._index.overlap(statements)
-        return Comparison(novelty=1 - (found.in_article + found.in_closest) / 2, **vars(found))
+        """Many statements at once, each as its `terms`, in time that grows with their number alone."""
+        found = self._index.overlap([self._telling(each) for each in statements], most_holders=_MOST_HOLDERS)
+        return Comparison(novelty=self._model.novelty(found), **vars(found))
 
     def check(self, statement: str) -> Check:
-        found = content_words(statement, self.language)
-        compared = self.compare([[word.term for word in found]])
-        novelty, closest = float(compared.novelty[0]), int(compared.closest[0])
-        verdict: Verdict = "already_said" if novelty < 0.3 else "partly_new" if novelty < 0.55 else "new"
+        claim = self._readable_claim(statement)
+        candidates = self._candidates(claim)
+        restated = _restated_figures(claim, candidates)
+        found = self._overlap(claim, restated)
+        novelty, closest = float(self._model.novelty(found)[0]), int(found.closest[0])
+        if novelty >= PARTLY_NEW and is_foreign(statement, self.language):
+            raise InputError(
+                f"The statement is not in the article's language ({self.language}), so they cannot be "
+                "compared. Translate it, or check it against the article in its own language."
+            )
+        unsaid = [word for word in claim.words if word.term and word.start not in restated]
+        new_words = [(word.start, word.end) for word in unsaid if word.term not in self._index]
+        if not new_words and novelty >= PARTLY_NEW and closest >= 0:
+            # The article has every word, but not together.
+            near = {word.term for word in self._passage_claim(closest).words}
+            new_words = [(word.start, word.end) for word in unsaid if word.term not in near]
+        disagreements: tuple[Disagreement, ...] = ()
+        if clashing := self._clashes(claim, candidates, about_subject=True):
+            closest, disagreements = clashing[0], _spelled(clashing[1])
+            new_words += [(c.stated.quantity.start, c.stated.quantity.end) for c in clashing[1]]
+        elif denying := self._denial(claim, candidates):
+            closest, disagreements = denying[0], (denying[1].disagreement,)
+            new_words.append(denying[1].in_statement)
+        if disagreements:
+            novelty = max(novelty, PARTLY_NEW)
         return Check(
             statement=statement,
-            verdict=verdict,
-            novelty=novelty,
+            verdict="conflict" if disagreements else _verdict(novelty),
+            novelty=round(novelty, 4),
             closest=self.passages[closest] if closest >= 0 else None,
-            new_words=tuple((w.start, w.end) for w in found if w.term not in self._index.holders),
+            new_words=_merged(new_words),
+            disagreements=disagreements,
         )
 
+    def overlap_of(self, statement: str) -> Overlap:
+        """What `check` weighs."""
+        claim = self._readable_claim(statement)
+        return self._overlap(claim, _restated_figures(claim, self._candidates(claim)))
+
     def conflict(self, statement: str) -> tuple[Passage, tuple[Disagreement, ...]] | None:
-        checked = self.check(statement)
-        return (checked.closest, checked.disagreements) if checked.closest and checked.disagreements else None
+        """Stricter than `check`, because a page's sentence may be about anything."""
+        if len(statement) > LONGEST_STATEMENT or not (claim := self._claim(statement)).figures:
+            return None
+        named = self._subject.is_named_in(terms(statement, self.language))
+        clashing = self._clashes(claim, self._candidates(claim), about_subject=named)
+        return (self.passages[clashing[0]], _spelled(clashing[1])) if clashing else None
 
     def supported_by(self, statement: str) -> list[Passage]:
-        compared = self.compare([terms(statement, self.language)])
-        return [self.passages[compared.closest[0]]] if compared.of_closest[0] >= 0.7 else []
+        """The passages whose words, names and figures this statement also gives."""
+        if len(statement) > LONGEST_STATEMENT:
+            return []
+        claim = self._claim(statement)
+        return [
+            self.passages[n] for n, known in self._candidates(claim).items() if self._states(claim, known)
+        ]
+
+    def _states(self, claim: Claim, known: Claim) -> bool:
+        shared = len(claim.terms & known.terms)
+        return (
+            shared >= 0.7 * len(known.terms)
+            and shared + len(known.figures) >= 3
+            and len(known.names - claim.terms) <= len(known.names) // 4
+            and all(any(implies(f.quantity, k.quantity) for f in claim.figures) for k in known.figures)
+            and not denial(claim, known, self.language)
+        )
+
+    def _overlap(self, claim: Claim, restated: dict[int, tuple[str, ...]]) -> Overlap:
+        stated = [term for word in claim.words for term in restated.get(word.start, [word.term]) if term]
+        return self._index.overlap([stated], names=claim.names, most_holders=len(self.passages))
+
+    def _clashes(
+        self, claim: Claim, candidates: dict[int, Claim], *, about_subject: bool
+    ) -> tuple[int, list[Clash]] | None:
+        for number, known in candidates.items():
+            others = [other for other in candidates.values() if other is not known]
+            found = clashes(claim, known, about_subject=about_subject)
+            if found and not any(confirms(other, clash) for other in others for clash in found):
+                return number, found
+        return None
+
+    def _denial(self, claim: Claim, candidates: dict[int, Claim]) -> tuple[int, Denial] | None:
+        denials = [
+            (number, denial(claim, known, self.language))
+            for number, known in candidates.items()
+            if len(claim.terms & known.terms) >= 0.75 * len(claim.terms)
+        ]
+        first = denials[0][1] if denials else None
+        return (denials[0][0], first) if first and all(found for _, found in denials) else None
+
+    def _candidates(self, claim: Claim) -> dict[int, Claim]:
+        numbers = self._index.sharing_most([word.term for word in claim.words], _CANDIDATES)
+        return {number: self._passage_claim(number) for number in numbers}
+
+    def _passage_claim(self, number: int) -> Claim:
+        if number not in self._claims:
+            self._claims[number] = self._claim(self.passages[number].text[:LONGEST_STATEMENT])
+        return self._claims[number]
+
+    def _readable_claim(self, statement: str) -> Claim:
+        if len(statement) > LONGEST_STATEMENT:
+            raise LimitError(
+                f"The statement has {len(statement):,} characters; the limit is {LONGEST_STATEMENT:,}. "
+                "Check one sentence at a time, or give the text to `complement` as a page."
+            )
+        if not terms(statement, self.language):
+            raise InputError("The statement says nothing that can be looked for. Give a whole sentence.")
+        return self._claim(statement)
+
+    def _claim(self, text: str) -> Claim:
+        found = words(text, self.language)
+        stated = [word.term for word in found if word.term]
+        naming = self._subject.terms_in(stated)
+        same = self._equivalents.get
+        telling = [
+            Word(w.text, w.start, w.end, "" if w.term in naming else same(w.term, w.term)) for w in found
+        ]
+        return claim_of(text, telling, self.language)
+
+    def _telling(self, stated: Sequence[str]) -> list[str]:
+        """Without the subject's name, and with one term for each group of equivalents."""
+        naming, same = self._subject.terms_in(stated), self._equivalents.get
+        return [same(term, term) for term in stated if term not in naming]
+
+
+def _language_of(article: Article) -> str:
+    texts = (text for section in article.sections for text in (section.text, *section.facts))
+    return language_of("\n".join((article.title, *texts)))
+
+
+def _restated_figures(claim: Claim, candidates: dict[int, Claim]) -> dict[int, tuple[str, ...]]:
+    """For the place of each word of a figure that the article spells otherwise, the terms to look for."""
+    restated: dict[int, tuple[str, ...]] = {}
+    known = [figure for passage in candidates.values() for figure in passage.figures]
+    for figure in claim.figures:
+        same = next(
+            (k for k in known if implies(k.quantity, figure.quantity) and figure.context.keys() & k.context),
+            None,
+        )
+        places = [w.start for w in claim.words if figure.quantity.start <= w.start < figure.quantity.end]
+        if same and places and same.text != figure.text:
+            restated |= dict.fromkeys(places, ()) | {places[0]: same.terms}
+    return restated
+
+
+def _verdict(novelty: float) -> Verdict:
+    return "already_said" if novelty < PARTLY_NEW else "partly_new" if novelty < NEW else "new"
+
+
+def _spelled(found: list[Clash]) -> tuple[Disagreement, ...]:
+    return tuple(Disagreement(in_article=clash.known.text, in_statement=clash.stated.text) for clash in found)
+
+
+def _merged(spans: list[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return tuple(merged)
