@@ -1,10 +1,12 @@
 """wikiglean complement"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+from wikiglean.cli.contact import with_contact
 from wikiglean.cli.options import (
     SEED,
     ArticleArgument,
@@ -91,24 +93,17 @@ def complement(
             _refuse("--batch", pages=pages, search=search, keep=keep, save=save)
             answers = complementing.complement_batch(batch, cluster=cluster, progress=progress, **common)
             return emit(answers, form, output, many=True)
-        common |= {
-            "pages": pages or (),
-            "search": search,
-            "settings": load_settings(wiki=wiki, contact=contact),
-        }
+        common |= {"pages": pages or (), "search": search}
+        settings = load_settings(wiki=wiki, contact=contact)
         if members:
             from wikiglean.api.worklist import complement_list
 
             _refuse("--list", keep=keep, save=save)
-            return emit(
-                complement_list(members, cluster=cluster, progress=progress, **common),
-                form,
-                output,
-                many=True,
-            )
+            work = partial(complement_list, members, cluster=cluster, progress=progress, **common)
+            return emit(with_contact(lambda chosen: work(settings=chosen), settings), form, output, many=True)
         _refuse("one article", cluster=cluster)
         result = complementing.complement(
-            article, keep=keep or (), save=save, replay=replay, progress=progress, **common
+            article, keep=keep or (), save=save, replay=replay, settings=settings, progress=progress, **common
         )
     return emit([result], form, output)
 

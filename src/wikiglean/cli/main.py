@@ -62,3 +62,9 @@ def main() -> None:
     except WikigleanError as error:
         warn(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        warn(f"Error: {error}. Check the path, its permissions and the free space, then try again.")
+        sys.exit(1)
+    except MemoryError:
+        warn("Error: out of memory. Close other programs, or give a smaller input.")
+        sys.exit(1)
