@@ -122,12 +122,13 @@ def _progress_bars(stack: ExitStack) -> Progress:
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
     )
-    stack.enter_context(bars)
     tasks: dict[str, progress.TaskID] = {}
 
     def report(step: str, done: float | None = None, total: float | None = None) -> None:
         if done is None:
             return warn(step)
+        if not tasks:  # not sooner, since the bars would overwrite a prompt
+            stack.enter_context(bars)
         if step not in tasks:
             tasks[step] = bars.add_task(printable(step), total=total)
         return bars.update(tasks[step], completed=done, total=total, visible=not total or done < total)
