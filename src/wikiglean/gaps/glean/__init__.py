@@ -1,0 +1,1 @@
+"""The default `complement` method: facts that independent pages state and the article lacks."""

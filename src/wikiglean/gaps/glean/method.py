@@ -1,0 +1,92 @@
+"""The steps of the `glean` method, in order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from wikiglean.gaps.glean.candidates import Candidates, candidates_of
+from wikiglean.gaps.glean.evidence import Citer, conflicts_of, links_of, support_of
+from wikiglean.gaps.glean.scoring import Weights, fitted_weights, scores_of
+from wikiglean.gaps.glean.screening import screen_pages
+from wikiglean.gaps.glean.selection import Pick, pick_statements
+from wikiglean.gaps.glean.statements import Statements
+from wikiglean.gaps.glean.subject import subject_of
+from wikiglean.gaps.glean.topics import topics_of
+from wikiglean.gaps.method import MethodOptions
+from wikiglean.gaps.novelty.knowledge import ArticleKnowledge
+from wikiglean.gaps.suggestions import suggestion_from, suggestion_id
+from wikiglean.model.documents import Article, Page
+from wikiglean.model.findings import Check, Findings, Suggestion
+
+DEFAULT_TOP = 20
+
+
+def find_gaps(
+    article: Article, pages: Sequence[Page], options: MethodOptions, *, weights: Weights | None = None
+) -> Findings:
+    """The sentences of `pages` that are most worth adding to `article`. `weights` replaces the fitted ones."""
+    knowledge = ArticleKnowledge(article)
+    subject = subject_of(article, knowledge)
+    used, skipped = screen_pages(article, pages, subject, knowledge, options)
+    candidates = candidates_of(used, subject, knowledge)
+    if candidates is None:
+        return Findings(skipped=tuple(skipped))
+    statements = candidates.statements
+    citer = Citer(article, statements)
+    conflicts, conflicting = conflicts_of(article, candidates, knowledge, citer)
+    adds = candidates.is_new & candidates.is_on_subject
+    adds[conflicting] = False
+
+    check = _checker(candidates, knowledge)
+    picks = pick_statements(
+        statements,
+        scores_of(candidates, weights or fitted_weights()) * adds,
+        hidden=_hidden_rows(article, statements, options.hide),
+        top=DEFAULT_TOP if options.top is None else options.top,
+        accepts=lambda row: check(row).verdict in ("new", "partly_new"),
+    )
+    suggestions = {
+        pick.row: _suggestion(article, statements, pick, rank, check(pick.row), citer)
+        for rank, pick in enumerate(picks, 1)
+    }
+    return Findings(
+        topics=topics_of(suggestions, article, statements, subject, knowledge),
+        conflicts=tuple(conflict for conflict in conflicts if conflict.id not in options.hide),
+        supported=tuple(support_of(candidates, knowledge, citer)),
+        links=tuple(links_of(statements, adds, citer)),
+        skipped=tuple(skipped),
+        notes=_notes(statements),
+    )
+
+
+def _checker(candidates: Candidates, knowledge: ArticleKnowledge) -> Callable[[int], Check]:
+    return cache(lambda row: knowledge.check(candidates.statements.quotation(row)))
+
+
+def _hidden_rows(article: Article, statements: Statements, hide: frozenset[str]) -> list[int]:
+    sentences = enumerate(statements.sentences) if hide else ()
+    return [row for row, sentence in sentences if suggestion_id(article.title, sentence.text) in hide]
+
+
+def _suggestion(
+    article: Article, statements: Statements, pick: Pick, rank: int, check: Check, citer: Citer
+) -> Suggestion:
+    reading, sentence = statements.page_of(pick.row).reading, statements.sentences[pick.row]
+    plain = suggestion_from(
+        article, reading.page, reading.spans, sentence.number, rank=rank, score=round(pick.score, 4)
+    )
+    wording = statements.wordings[pick.row]
+    return replace(
+        plain,
+        sources=citer.sources(pick.row, pick.repeats),
+        needs_before=bool(plain.before) and (wording.points_back or wording.has_pronoun),
+        new_words=check.new_words,
+        closest=check.closest,
+        novelty=check.novelty,
+    )
+
+
+def _notes(statements: Statements) -> tuple[str, ...]:
+    if statements.voice.min() == statements.voice.max():
+        return ("All the usable text comes from one source, so no other confirms it.",)
+    return ()

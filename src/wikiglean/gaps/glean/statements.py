@@ -1,0 +1,100 @@
+"""All the pages' statements in one table, with their terms as a sparse matrix."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from wikiglean.gaps.glean.reading import Sentence
+from wikiglean.gaps.glean.screening import UsedPage
+from wikiglean.gaps.glean.subject import Subject
+from wikiglean.gaps.glean.wording import Wording
+from wikiglean.text.terms import terms
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+_FEWEST_TERMS = 2  # besides the subject's names
+
+
+class Statements:
+    """Rows are statements, page by page. The subject's names are left out of their terms."""
+
+    def __init__(self, pages: Sequence[UsedPage], subject: Subject, language: str) -> None:
+        names = subject.name_terms[0] if subject.name_terms else frozenset()
+        self.pages = pages
+        self.sentences: list[Sentence] = []
+        self.wordings: list[Wording] = []
+        self.terms: list[list[str]] = []  # distinct
+        page_numbers = []
+        for number, used in enumerate(pages):
+            seen = set()
+            for sentence in used.reading.sentences:
+                if sentence.wording is None or sentence.text in seen:
+                    continue
+                seen.add(sentence.text)
+                distinct = [term for term in dict.fromkeys(sentence.terms) if term not in names]
+                if len(distinct) >= _FEWEST_TERMS:
+                    self.sentences.append(sentence)
+                    self.wordings.append(sentence.wording)
+                    self.terms.append(distinct)
+                    page_numbers.append(number)
+        self.page: Integers = np.array(page_numbers, dtype=np.int64)
+        self.voice_of_page: Integers = np.unique([used.voice for used in pages], return_inverse=True)[1]
+        self.voice: Integers = self.voice_of_page[self.page]
+        self.vocabulary = dict(zip(dict.fromkeys(chain.from_iterable(self.terms)), count()))
+        self.matrix = self.matrix_of(self.terms)
+        self.sizes: Floats = self.matrix.sum(axis=1)
+        self.holders: Floats = self.matrix.sum(axis=0)
+        # The added 50 keeps the weights sensible where there are few statements.
+        self.rarity: Floats = np.log((len(self) + 50) / (self.holders + 0.5))
+        self.weights: Floats = self.matrix @ self.rarity
+        self.paragraph: Integers = np.array([s.paragraph for s in self.sentences], dtype=np.int64) + (
+            self.page << 32
+        )
+        places = zip(page_numbers, self.sentences, strict=True)
+        self.named: Floats = np.array([pages[page].relevance.named[s.number] for page, s in places])
+        self.is_number = self.vector_of(term for term in self.vocabulary if term[0].isdecimal())
+        # A name or a number is a term that is never written in lower case.
+        tokens = set(" ".join(sentence.text for sentence in self.sentences).split())
+        lower_case = " ".join(token for token in tokens if token[0].islower() or "ぁ" <= token[0] <= "\u9fff")
+        self.is_name: Floats = 1 - self.vector_of(terms(lower_case, language))
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def page_of(self, row: int) -> UsedPage:
+        return self.pages[self.page[row]]
+
+    def quotation(self, row: int) -> str:
+        """Exactly as the page has it."""
+        reading = self.page_of(row).reading
+        return reading.page.text[slice(*reading.spans[self.sentences[row].number])]
+
+    def share(self, values: Floats) -> Floats:
+        """The mean of a value over each statement's terms."""
+        shares: Floats = self.matrix @ values / self.sizes
+        return shares
+
+    def weighted_share(self, values: Floats) -> Floats:
+        """The same, with rare terms counting for more."""
+        shares: Floats = self.matrix @ (values * self.rarity) / self.weights
+        return shares
+
+    def matrix_of(self, texts: Iterable[Iterable[str]]) -> csr_array:
+        """A row of ones and zeros for each text, given as distinct terms."""
+        known = self.vocabulary
+        rows = [[known[term] for term in its_terms if term in known] for its_terms in texts]
+        columns = np.fromiter(chain.from_iterable(rows), dtype=np.int32)
+        starts = np.cumsum([0, *map(len, rows)])
+        matrix = csr_array((np.ones(len(columns)), columns, starts), shape=(len(rows), len(known)))
+        matrix.sort_indices()
+        return matrix
+
+    def vector_of(self, chosen: Iterable[str]) -> Floats:
+        vector = np.zeros(len(self.vocabulary))
+        vector[[self.vocabulary[term] for term in chosen if term in self.vocabulary]] = 1
+        return vector
