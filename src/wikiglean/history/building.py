@@ -76,7 +76,7 @@ def build(
 
 @contextmanager
 def _pools(work: WorkFolder, cluster: str | None) -> Iterator[tuple[Executor, Executor]]:
-    """Reading releases Python's lock, so on one machine threads do as well as processes, and start at once."""
+    """Reading releases Python's lock, so local threads do as well as processes, and start at once."""
     with ExitStack() as stack:
         connections = ThreadPoolExecutor(MOST_CONNECTIONS)
         stack.callback(connections.shutdown, cancel_futures=True)

@@ -141,8 +141,8 @@ def _tables(source: Source, chunks: Chunks, report: Callable[[int], None]) -> Ge
 
 def _signs(edits: Edits, rows: Numbers) -> Numbers:
     """A number for each of these edits, which is the same in whatever file it stands."""
-    page = edits.page[rows]
-    titles = hashed(edits.pages.titles.take(page))
+    page, titles = edits.page[rows], edits.pages.titles
+    titles = hashed(titles)[page] if len(page) > len(titles) else hashed(titles.take(page))
     signs = mixed(titles + mixed(hashed(edits.editors.take(rows))))
     for column in (edits.times, edits.bytes):
         if column is not None:

@@ -113,8 +113,8 @@ def dump_date(text: str) -> str | None:
 def last_revisions_error(source: Source) -> InputError:
     right = f"{source.wiki or 'WIKI'}-{(source.date or 'latest').replace('-', '')}-stub-meta-history.xml.gz"
     return InputError(
-        f"{source.path} has only the last revision of each page, which cannot support a ranking. Use the full "
-        f"history, {right}; in Special:Export, untick 'Include only the current revision'."
+        f"{source.path} has only the last revision of each page, which cannot support a ranking. Use the "
+        f"full history, {right}; in Special:Export, untick 'Include only the current revision'."
     )
 
 

@@ -112,7 +112,7 @@ def _unpack(path: Path, file: BinaryIO, emit: Emit, threads: int) -> None:
         raise
     except Exception as error:  # each library has errors of its own, some of them plain ones
         raise InputError(
-            f"{path} is cut short or corrupt ({str(error) or type(error).__name__}). Download or copy it again."
+            f"{path} is cut short or corrupt ({str(error) or type(error).__name__}). Fetch it again."
         ) from None
 
 

@@ -59,8 +59,8 @@ class Catalogue:
         if snapshot := self._snapshot():
             return snapshot + next(filter(None, (self._table(*run, "redirect") for run in runs)), [])
         raise ServiceError(
-            f"{self._address} has no complete history dump of {self._wiki}. Check the name (English Wikipedia "
-            "is enwiki), or set dumps_url to another mirror."
+            f"{self._address} has no complete history dump of {self._wiki}. Check the name (English "
+            "Wikipedia is enwiki), or set dumps_url to another mirror."
         )
 
     def _runs(self) -> Iterator[tuple[str, dict[str, _Job]]]:

@@ -39,7 +39,7 @@ class Downloader:
                     return
                 partial.unlink()
         raise GoneError(
-            f"{url} does not match its published size or checksum. Try again later, or set dumps_url to a mirror."
+            f"{url} does not match its published size or checksum. Try again later, or use a mirror."
         )
 
     def _continue(self, url: str, partial: Path, size: int) -> None:

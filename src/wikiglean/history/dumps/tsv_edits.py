@@ -65,7 +65,7 @@ def _width(line: bytes, path: Path) -> int:
     if (width := line.count(b"\t") + 1) not in scan.WIDTHS:
         raise InputError(
             f"{path} has {width} columns, and the known layouts of mediawiki_history have "
-            f"{', '.join(map(str, scan.WIDTHS))}. If the file is whole, it needs a newer release of wikiglean."
+            f"{', '.join(map(str, scan.WIDTHS))}. If the file is whole, upgrade wikiglean."
         )
     return width
 

@@ -25,8 +25,8 @@ REVISIONS_AT_ONCE = 2**17
 
 _FIRST_SCHEMA_WITH_TARGETS = 6
 _REDIRECT_TEXT = re.compile(
-    r"\s*#(?:REDIRE\w+|WEITERLEITUNG|DOORVERWIJZING|RINVIA|PATRZ|OMDIRIGERING|ПЕРЕНАПР\w*|転送|重定向)"
-    r"\s*:?\s*\[\[([^\]|]+)",
+    r"\s*#(?:REDIRE[CK]\w+|WEITERLEITUNG|DOORVERWIJZING|RINVIA|PATRZ|OMDIRIGERING|ПЕРЕНАПР\w*|転送|重定向)"
+    r"\s*:?\s*(?:\[\[([^\]|]+))?",
     re.IGNORECASE,
 )
 _REVISION_COLUMNS = {
@@ -86,9 +86,10 @@ def _scanned(chunks: Iterable[bytes], read_texts: bool, path: Path) -> Iterator[
             value, names, fact_texts = np.empty((3, room), np.uint8)
             revisions = np.empty((room // len("<revision>") + 1, scan.NAME_END + 1), np.int64)
             facts = np.empty((room // len("<id/>") + 1, scan.FACT_TEXT_END + 1), np.int64)
+        outputs = revisions, names, facts, fact_texts
         reason, end, revision_count, fact_count = scan.scan(
-            np.frombuffer(data, np.uint8), read_texts, state, open_elements, value, revisions, names, facts, fact_texts
-        )  # fmt: skip
+            np.frombuffer(data, np.uint8), read_texts, state, open_elements, value, *outputs
+        )
         if reason != MORE:
             raise _refusal(reason, position + end, data[end : end + 40], path)
         rest, position = data[end:], position + end
@@ -151,4 +152,4 @@ def _pages(facts: Any, first: int, count: int, header: XmlHeader) -> Pages:
 
 def _target_in_text(text: bytes) -> str | None:
     found = _REDIRECT_TEXT.match(text.decode(errors="replace"))
-    return capitalize_first(parse_title(found[1])) if found else None
+    return capitalize_first(parse_title(found[1] or "")) if found else None

@@ -152,10 +152,10 @@ def scan(
                     length = xml.decode(data, value_start, at, value, 0, False)
                     if length == MALFORMED:
                         return MALFORMED, start, 0, 0
-                elif (kind == TEXT or kind == SIZED_TEXT) and attribute == _BYTES:
+                elif kind in (TEXT, SIZED_TEXT) and attribute == _BYTES:
                     revisions[revision_count, SIZE] = max(whole_number(data, value_start, at), -1)
                     kind = TEXT if read_texts and kind == TEXT else SIZED_TEXT
-                elif kind == TEXT and (attribute == _ID or attribute == _DELETED):
+                elif kind == TEXT and attribute in (_ID, _DELETED):
                     kind = SIZED_TEXT  # a stub's or hidden text, which is not the empty text that it seems
                 at = xml.skip_space(data, at + 1)
             closes = at >= 0 and data[at] == xml.SLASH
@@ -186,13 +186,13 @@ def scan(
 
         depth -= 1
         number = 0
-        if kind == REVISION_ID or kind == PARENT_ID or kind == ACCOUNT_ID:
+        if kind in (REVISION_ID, PARENT_ID, ACCOUNT_ID):
             number = whole_number(value, 0, length)
             column = ID if kind == REVISION_ID else PARENT if kind == PARENT_ID else USER_ID
             revisions[revision_count, column] = number
         elif kind == TIMESTAMP:
             revisions[revision_count, TIME] = number = moment(value, 0, length)
-        elif kind == USERNAME or kind == IP:
+        elif kind in (USERNAME, IP):
             revisions[revision_count, NAME_END] = copy(value, 0, length, names, name_bytes)
             revisions[revision_count, ANONYMOUS] = kind == IP
         elif kind == SHA1:
@@ -214,7 +214,7 @@ def scan(
                 if not read_texts:
                     continue
                 length = min(length, _REDIRECT_TEXT_BYTES)
-            elif kind == NAMESPACE or kind == PAGE_ID:
+            elif kind in (NAMESPACE, PAGE_ID):
                 number, length = whole_number(value, 0, length), 0
             fact_bytes = copy(value, 0, length, fact_texts, fact_bytes)
             facts[fact_count, PAGE], facts[fact_count, FACT_KIND] = state[PAGES], kind

@@ -43,7 +43,7 @@ def delimited_tables(
 
 
 def _tabs_with_quoting(blocks: Iterable[bytes], layout: Layout) -> bool:
-    """Quarry and spreadsheets quote cells in TSV; a database does not, though a title may open with a quote."""
+    """Quarry and spreadsheets quote cells in TSV. A database does not, yet titles may open with a quote."""
     for number, block in enumerate(blocks):
         if number == 0 and block.split(b"\n", layout.header_line)[-1].startswith(b'"'):
             return True
@@ -100,8 +100,9 @@ def _rows(
     def lines() -> Iterator[str]:
         nonlocal last_line
         for block in blocks:
-            for last_line in io.StringIO(block.decode(), newline=""):
-                yield last_line
+            for text in io.StringIO(block.decode(), newline=""):
+                last_line = text
+                yield text
 
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(lines(), delimiter=layout.separator, quoting=quoting, skipinitialspace=True)

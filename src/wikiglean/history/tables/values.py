@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiglean.errors import InputError
-from wikiglean.history.edits import Marks, is_empty
+from wikiglean.history.edits import Marks, is_empty, marks
 from wikiglean.history.grouping import Numbers, coded
 
 NO_VALUE = frozenset({"", "null", "none", "nan", "nat", "na", "n/a", "#n/a", "\\n", "-"})
@@ -41,7 +41,7 @@ def whole_numbers(column: Any) -> Numbers:
 
 
 def truths(column: Any) -> Marks:
-    return each_distinct(text(column), _truth, bool)
+    return marks(column) if pa.types.is_boolean(column.type) else each_distinct(text(column), _truth, bool)
 
 
 def each_distinct(strings: Any, read: Callable[[str], Any], kind: type) -> Numbers:
