@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 from scipy.stats import mannwhitneyu
 
 from wikiglean.gaps.novelty.knowledge import ArticleKnowledge
@@ -23,6 +24,7 @@ from wikiglean.model.documents import Article, Section
 
 LABELS = ("already_said", "partly_new", "new")
 PENALTY = 3.0
+SMOOTHING = 0.25
 FOLDS = 5
 REPEATS = 3
 
@@ -40,7 +42,12 @@ def fit(rows, labels):
 
     values = minimize(loss, np.ones(2 + len(SIGNALS)), bounds=[(0, None)] * (2 + len(SIGNALS))).x
     weights = dict(zip(SIGNALS, (values[2:] / spread).round(3).tolist(), strict=True))
-    return Model(weights=weights, partly_new=round(values[0], 3), new=round(values[1], 3))
+    # "Already said" must be more likely than not. "New" starts where it best parts the two upper labels.
+    sums = rows / spread @ values[2:]
+    cuts = np.linspace(values[0], values[1] + 1, 100)[1:]
+    above = expit((sums[:, None] - cuts) / SMOOTHING)
+    new = cuts[np.argmax(above[labels == 2].mean(axis=0) - above[labels == 1].mean(axis=0))]
+    return Model(weights=weights, partly_new=round(values[0], 3), new=round(new, 3))
 
 
 def article_of(claim):

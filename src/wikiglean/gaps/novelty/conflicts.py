@@ -41,7 +41,9 @@ def clashes(statement: Claim, passage: Claim, *, about_subject: bool) -> list[Cl
     if statement.names - passage.terms and passage.names - statement.terms:
         return []
     if about_subject and shared and max(of_statement, of_passage) >= 0.65:
-        return [clash for clash in found if _affinity(clash) >= 0.2 and _fits_best(clash, passage)]
+        # A long statement has room for a figure of its own, which must then stand among the same words.
+        least = 0.2 if of_statement >= 0.8 else 0.5
+        return [clash for clash in found if _affinity(clash) >= least and _fits_best(clash, passage)]
     if shared + agreed >= 6 and of_statement >= 0.8:
         return [clash for clash in found if _affinity(clash) >= 1]
     return [

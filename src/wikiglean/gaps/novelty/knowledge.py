@@ -14,6 +14,7 @@ from wikiglean.gaps.novelty.scoring import NEW, PARTLY_NEW, Model, fitted_model
 from wikiglean.gaps.novelty.subject import Subject
 from wikiglean.model.documents import Article
 from wikiglean.model.findings import Check, Disagreement, Passage, Span, Verdict
+from wikiglean.text.dates import Date
 from wikiglean.text.languages import base_language, is_foreign, language_of
 from wikiglean.text.sentences import sentences
 from wikiglean.text.terms import Word, terms, words
@@ -127,7 +128,8 @@ class ArticleKnowledge:
 
     def _overlap(self, claim: Claim, restated: dict[int, tuple[str, ...]]) -> Overlap:
         stated = [term for word in claim.words for term in restated.get(word.start, [word.term]) if term]
-        return self._index.overlap([stated], names=claim.names, most_holders=len(self.passages))
+        months = (term for f in claim.figures if isinstance(f.quantity, Date) for term in f.terms)
+        return self._index.overlap([stated], names=claim.names.union(months), most_holders=len(self.passages))
 
     def _clashes(
         self, claim: Claim, candidates: dict[int, Claim], *, about_subject: bool
@@ -143,7 +145,7 @@ class ArticleKnowledge:
         denials = [
             (number, denial(claim, known, self.language))
             for number, known in candidates.items()
-            if len(claim.terms & known.terms) >= 0.75 * len(claim.terms)
+            if len(claim.terms & known.terms) >= 0.8 * len(claim.terms)
         ]
         first = denials[0][1] if denials else None
         return (denials[0][0], first) if first and all(found for _, found in denials) else None
@@ -191,15 +193,16 @@ def _language_of(article: Article) -> str:
 def _restated_figures(claim: Claim, candidates: dict[int, Claim]) -> dict[int, tuple[str, ...]]:
     """For the place of each word of a figure that the article spells otherwise, the terms to look for."""
     restated: dict[int, tuple[str, ...]] = {}
-    known = [figure for passage in candidates.values() for figure in passage.figures]
+    alike = [passage for passage in candidates.values() if 2 * claim.shared_with(passage) >= len(claim.terms)]
+    known = [figure for passage in alike for figure in passage.figures]
     for figure in claim.figures:
         same = next(
             (k for k in known if implies(k.quantity, figure.quantity) and figure.context.keys() & k.context),
             None,
         )
         places = [w.start for w in claim.words if figure.quantity.start <= w.start < figure.quantity.end]
-        if same and places and same.text != figure.text:
-            restated |= dict.fromkeys(places, ()) | {places[0]: same.terms}
+        if same and places and not set(figure.terms) <= set(same.terms):
+            restated |= dict.fromkeys(places, ()) | {places[0]: same.terms[-len(figure.terms) :]}
     return restated
 
 

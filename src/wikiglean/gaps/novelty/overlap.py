@@ -33,6 +33,8 @@ class Overlap:
     tied: Floats  # share that is tied
     pairs: Floats  # share of its neighbouring terms that are neighbours in the article
     loose_specifics: Floats  # how many of its names and numbers are not tied
+    absent_specifics: Floats  # how many of them the article lacks
+    size: Integers  # how many terms it has
 
 
 class PassageIndex:
@@ -105,6 +107,7 @@ class PassageIndex:
         specific[[n for term, n in numbers.items() if term[0].isdecimal() or term in names]] = True
         elsewhere = np.zeros(width, dtype=bool)
         elsewhere[[numbers[term] for term in numbers.keys() & self._elsewhere]] = True
+        anywhere = known | elsewhere[ids]
         pair_counts = np.bincount(pair_rows, minlength=count)
         pair_shares = np.bincount(pair_rows[pair_found], minlength=count) / np.maximum(pair_counts, 1)
 
@@ -116,10 +119,12 @@ class PassageIndex:
             in_closest=shared / np.maximum(sizes, 1),
             of_closest=shared / np.maximum(self._sizes[closest], 1),
             nearby=share(within(_NEARBY)),
-            in_article=share(known | elsewhere[ids]),
+            in_article=share(anywhere),
             tied=share(tied),
             pairs=np.where(pair_counts > 0, pair_shares, share(in_closest)),
             loose_specifics=total(specific[ids] & ~tied),
+            absent_specifics=total(specific[ids] & ~anywhere),
+            size=sizes,
         )
 
     def _closest(

@@ -15,6 +15,7 @@ SIGNALS = (*SHARES, "loose_specifics")
 
 PARTLY_NEW = 0.3  # the novelty at which each verdict starts
 NEW = 0.6
+_SHORT = 4  # terms
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,10 +30,13 @@ class Model:
         # Not a matrix product, whose rounding would depend on how many statements there are.
         sums = (signals(overlap) * [self.weights[name] for name in SIGNALS]).sum(axis=1)
         nothing_found = sum(self.weights[name] for name in SHARES)
-        scaled: Floats = np.interp(
-            sums, [0, self.partly_new, self.new, nothing_found], [0, PARTLY_NEW, NEW, 1]
-        )
-        return scaled
+        scaled = np.interp(sums, [0, self.partly_new, self.new, nothing_found], [0, PARTLY_NEW, NEW, 1])
+        # Rewording explains a few missing words, but not a name, a number or part of a short statement.
+        adds = (overlap.absent_specifics > 0) | ((overlap.size <= _SHORT) & (overlap.tied < 1))
+        scaled = np.where(adds, np.maximum(scaled, PARTLY_NEW), scaled)
+        # However much it adds, it is only partly new where one passage says a good part of it.
+        repeats = (overlap.in_closest >= 0.4) & (overlap.in_closest * overlap.size > 2.5)
+        return np.where(repeats, np.minimum(scaled, NEW - 0.01), scaled)
 
 
 def signals(overlap: Overlap) -> Floats:
