@@ -67,7 +67,9 @@ def discover(
         index = open_index(Path(index).expanduser())
     with Reader(settings, progress) as reader:
         if index is None and reader.is_live(list):
-            require_contact(replace(settings, wiki=reader.wiki_of(list)))
+            wiki = reader.wiki(reader.wiki_of(list))
+            require_contact(wiki.settings)
+            wiki.budget = budget or DEFAULT_BUDGET
         listed = reader.members(list)
         settings = replace(settings, wiki=reader.wiki_of(list, listed))
         listed = replace(listed, name=name or listed.name)

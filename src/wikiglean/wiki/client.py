@@ -1,13 +1,15 @@
 """A read-only client for any MediaWiki."""
 
 import ipaddress
+import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 from urllib.parse import urlencode, urljoin
 
-from wikiglean.errors import ServiceError
+from wikiglean.errors import LimitError, ServiceError
 from wikiglean.net.cache import DAY, Cache
 from wikiglean.net.client import Client, Reply, Retries
 from wikiglean.net.pacing import Pace
@@ -28,6 +30,10 @@ _LONGEST_QUERY = 6000  # servers refuse longer addresses, so these are posted
 _FORMAT = {"format": "json", "formatversion": 2, "maxlag": 5}
 _SITE_QUERY = {"action": "query", "meta": "siteinfo", "siprop": "general|namespaces|namespacealiases"}
 _TRY_AGAIN = ("maxlag", "ratelimited")
+
+
+class BudgetSpentError(LimitError):
+    """The requests that the user allowed have been made."""
 
 
 class Wiki:
@@ -55,6 +61,7 @@ class Wiki:
             progress=progress,
         )
         self.cache = Cache(settings.cache_dir)
+        self.budget = math.inf  # the most requests in all
 
     def __enter__(self) -> Self:
         return self
@@ -66,6 +73,20 @@ class Wiki:
     @property
     def requests(self) -> int:
         return self._client.requests
+
+    @property
+    def requests_left(self) -> float:
+        return max(self.budget - self.requests, 0)
+
+    @contextmanager
+    def spending(self, requests: float) -> Iterator[None]:
+        """Ends the block, quietly, when it would make more than this many requests or pass the budget."""
+        whole, self.budget = self.budget, min(self.budget, self.requests + requests)
+        try:
+            with suppress(BudgetSpentError):
+                yield
+        finally:
+            self.budget = whole
 
     @cached_property
     def site(self) -> Site:
@@ -176,6 +197,8 @@ class Wiki:
 
     def _send(self, url: str, fields: Json) -> Reply:
         """With `fields`, a request to the API."""
+        if not self.requests_left:
+            raise BudgetSpentError(f"Reading the list takes more than {self.budget:,} requests. Raise --budget.")
         if self.requests >= REQUESTS_WITHOUT_CONTACT:
             require_contact(self.settings)
         with self._turns.taken(self._paces, self.progress, costly=bool(fields)):

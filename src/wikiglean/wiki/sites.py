@@ -43,6 +43,14 @@ class Site:
         """The same however the wiki was spelled, and itself a valid `--wiki`."""
         return self.base.removeprefix("https://")
 
+    @property
+    def database(self) -> str | None:
+        """Its name among Wikimedia's dumps, such as "enwiki"."""
+        if not self.is_wikimedia:
+            return None
+        code, family, _ = self.name.replace("be-tarask", "be-x-old").replace("-", "_").split(".")
+        return f"{family}wiki" if code == "www" else code + ("wiki" if family.endswith("edia") else family)
+
     def page_url(self, title: str) -> str:
         return self.page_pattern.replace("$1", quote_title(title))
 
