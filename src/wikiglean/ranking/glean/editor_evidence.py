@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikiglean.history.index import ALL_MINOR, ALL_REVERTED, Pairs
-from wikiglean.ranking.glean.rates import Features, lift, shrunk
+from wikiglean.ranking.glean.closeness import Closeness
+from wikiglean.ranking.glean.rates import Features, lift, obscurity, shrunk
 from wikiglean.ranking.rows import (
     Numbers,
     Values,
@@ -16,9 +17,6 @@ from wikiglean.ranking.rows import (
     places_of,
 )
 
-REACH = 12  # how many steps along an editor's order of edits a member counts for
-_FADING = {"next": 0.3, "near": 0.85}  # by step
-_SITTING = 3600  # seconds
 
 
 class Testimony(NamedTuple):
@@ -33,9 +31,8 @@ class EditorEvidence:
     def __init__(self, pairs: Pairs, known: Numbers, usual: float) -> None:
         self._pairs, self._known, self._usual = pairs, known, usual
         places, sizes = places_of(pairs.article_starts, known)
-        # Everyone edits a famous article, so editing one says little.
-        fame = np.maximum(editors_per_article(pairs, known), 1)
-        telling = np.repeat(np.minimum(np.sqrt(np.median(fame) / fame), 1), sizes)
+        self._typical_editors = float(max(np.median(editors_per_article(pairs, known)), 1))
+        telling = np.repeat(obscurity(pairs, known, self._typical_editors), sizes)
         positions = pairs.article_pairs[places]
         order = np.argsort(positions)
         self.positions = positions[order]
@@ -46,6 +43,7 @@ class EditorEvidence:
         self._effort_sums = per_row(
             np.add, _effort(pairs, self.positions).astype(np.float64), self.known_edited
         )
+        self._closeness = Closeness(pairs, known, self.positions, self._typical_editors)
         self._row_of = np.zeros(len(pairs.editor_starts) - 1, np.int32)  # from 1; 0 for all others
         self._row_of[self.editors] = np.arange(1, len(self.editors) + 1)
 
@@ -58,13 +56,16 @@ class EditorEvidence:
         shares, vouches = self._shares(editors, positions, own)
 
         features: Features = {}
+        activity = np.log(articles_per_editor(pairs, editors), dtype=np.float32)
+        features["background activity of editors"] = per_row(np.add, activity, sizes) / np.maximum(sizes, 1) / 2
+        weight = (fame / self._typical_editors) ** 0.7
         for name, share in shares.items():
             mean = per_row(np.add, share, sizes) / fame
-            features[f"{name}, mean"] = 5 * mean
+            features[f"{name}, strength"] = 2 * np.log1p(4 * mean * weight)
             features[f"{name}, lift of mean"] = lift(mean, usual)
             features[f"{name}, summed lift"] = per_row(np.add, lift(share, usual), sizes) / np.sqrt(fame)
 
-        support = shares["order near"] * vouches
+        support = shares["order sitting"] * vouches
         leads = support > np.repeat(per_row(np.add, support, sizes) * 0.501, sizes)
         main_editor = per_row(np.maximum, np.where(leads, editors + 1, 0), sizes) - 1
         return Testimony(features, per_row(np.logical_or, vouches, sizes), main_editor)
@@ -90,52 +91,8 @@ class EditorEvidence:
             "editors obscure share": shrunk(np.maximum(telling, 0), others, usual, 5),
             "editors effort": shrunk(worked, others, usual, 5) * effort,
         }
-        overall = shrunk(known, others, usual, 2)
-        shares |= {f"order {name}": overall.copy() for name in (*_FADING, "sitting")}
         vouches = known > 0
-        if pairs.first_edit is not None:
-            at = np.flatnonzero(vouches)
-            nearby = self._nearby(pairs.first_edit, editors[at], positions[at], own[at], overall[at])
-            for name, share in nearby.items():
-                shares[f"order {name}"][at] = share
-        return shares, vouches
-
-    def _nearby(
-        self, times: Numbers, editors: Numbers, positions: Numbers, own: NDArray[np.bool_], overall: Values
-    ) -> Features:
-        """The share of known articles among those that the editor began on just before and after."""
-        starts = self._pairs.editor_starts
-        after = np.searchsorted(self.positions, positions)
-        positions = positions.astype(np.int64)
-        # The ends can never be reached, which spares checks of range.
-        known = np.concatenate([[-REACH - 1], self.positions, [starts[-1] + REACH]])
-        fadings = {
-            name: np.float32(fading) ** np.arange(-1, REACH, dtype=np.float32)
-            for name, fading in _FADING.items()
-        }
-        found = {name: np.zeros(len(positions), np.float32) for name in (*fadings, "sitting")}
-        seen = {name: np.zeros(len(positions), np.float32) for name in fadings}
-        for way, nearest, room in (
-            (-1, after, positions - starts[editors]),
-            (1, after + 1 + own, starts[editors + 1] - 1 - positions),
-        ):
-            room = np.minimum(room, REACH)
-            for name, fading in fadings.items():
-                seen[name] += (np.cumsum(fading) - fading[0])[room]
-            at = np.flatnonzero((known[nearest] - positions) * way <= room)
-            nearest = nearest[at]
-            while len(at):
-                steps = (known[nearest] - positions[at]) * way
-                gap = np.abs(times[known[nearest]].astype(np.int64) - times[positions[at]])
-                for name, fading in fadings.items():
-                    found[name][at] += fading[steps]
-                found["sitting"][at] += (
-                    fadings["near"][steps] / (1 + gap / _SITTING) * self._telling[nearest - 1]
-                )
-                further = (known[nearest + way] - positions[at]) * way <= room[at]
-                at, nearest = at[further], nearest[further] + way
-        seen["sitting"] = seen["near"] / 2
-        return {name: shrunk(found[name], seen[name], overall, 0.7) for name in found}
+        return shares | self._closeness.shares(editors, positions, own, vouches, shares["editors sure share"]), vouches
 
 
 def _effort(pairs: Pairs, positions: Numbers) -> Values:

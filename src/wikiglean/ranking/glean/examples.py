@@ -50,8 +50,8 @@ def gather(question: Question) -> Examples:
     fame = np.log(np.maximum(editors_per_article(index.pairs, articles), 1))
     fame -= np.log(max(editors_per_article(index.pairs, members).mean(), 1))
     popularity = {
-        "popularity up to members'": np.minimum(fame, 0),
-        "fame beyond members'": np.maximum(fame, 0),
+        "background editors, up to members'": np.minimum(fame, 0),
+        "background editors, beyond members'": np.maximum(fame, 0),
     }
     pieces = TitlePieces(index.titles_of(articles.tolist()), stands_for > 0)
     usual_in_sample = np.isin(fitted, members).mean()

@@ -17,6 +17,8 @@ _WEIGHT_SPREAD = 0.4
 _KIND_SPREAD = 0.4
 # A short list is a small part of what belongs on it, and would be fitted too closely.
 _MEMBERS_FOR_FULL_SPREAD = 400
+_CONTENDERS = 2_000
+_OUTSIDER_WEIGHT = 0.1
 _FREE = 1e4  # the variance of a weight about which nothing is assumed
 
 
@@ -45,10 +47,17 @@ def fit(examples: Examples, prior: Mapping[str, float]) -> Model:
 
     used = examples.stands_for > 0
     inputs = np.column_stack([np.ones(used.sum()), as_matrix(examples.features)[used]])
-    counts = examples.stands_for[used]
+    counts = (examples.stands_for * attention(examples, prior))[used]
     expected[0] = np.log(examples.usual)
     weights = logistic_regression(inputs, examples.is_member[used] * 1.0, counts, expected, covariance)
     return Model(dict(zip(names, weights[1:].tolist(), strict=True)), float(weights[0]))
+
+
+def attention(examples: Examples, prior: Mapping[str, float]) -> Values:
+    """Less for articles that look unlikely from the start: only the top of a ranking is ever read."""
+    odds = Model(prior, 0).log_odds(examples.features)
+    others = np.sort(odds[(examples.stands_for > 0) & ~examples.is_member])[-_CONTENDERS:]
+    return np.where(odds >= others.min(initial=np.inf) - 1e-4, 1, _OUTSIDER_WEIGHT)
 
 
 def as_matrix(features: Features) -> Values:

@@ -4,7 +4,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wikiglean.ranking.rows import Numbers, Values
+from wikiglean.history.index import Pairs
+from wikiglean.ranking.rows import Numbers, Values, editors_per_article
 
 # Each feature has one value an article. The part of its name before the first space is its kind.
 Features: TypeAlias = dict[str, Values]
@@ -22,3 +23,8 @@ def lift(share: Values, usual: float) -> Values:
     """About the logarithm of share / usual: zero for the usual share, and bounded below."""
     floor = 0.3 * usual
     return np.log((share + floor) / (usual + floor))
+
+
+def obscurity(pairs: Pairs, articles: Numbers, typical_editors: float) -> Values:
+    """1, or less for articles with more editors than is typical: everyone edits those, so it says little."""
+    return np.maximum(editors_per_article(pairs, articles).astype(np.float32) / typical_editors, 1) ** -0.7
