@@ -20,7 +20,8 @@ TARGET = "under 200 ms"
 # From asking for the page to its load event and its first paint, whichever is later.
 OPENED = """async () => {
     const painted = await new Promise(done =>
-        new PerformanceObserver(seen => done(seen.getEntries()[0].startTime)).observe({type: "paint", buffered: true}));
+        new PerformanceObserver(seen => done(seen.getEntries()[0].startTime))
+            .observe({type: "paint", buffered: true}));
     return Math.max(painted, performance.getEntriesByType("navigation")[0].loadEventStart) / 1000;
 }"""
 
@@ -110,7 +111,7 @@ def _fill(settings, *, candidates, decided, suggestions, words, articles):
         f"{candidates} candidates, {decided:,} decisions": f"/lists/{listed.id}",
         f"Accepted titles, of {decided // 2:,}": f"/lists/{listed.id}/accepted",
         f"Worklist of {articles} articles": f"/lists/{listed.id}/worklist",
-        f"Article of {words:,} words, {suggestions} suggestions, {decided:,} decisions": f"/articles/{article.id}",
+        f"{words:,} words, {suggestions} suggestions, {decided:,} decisions": f"/articles/{article.id}",
         f"Used suggestions, of {decided // 2:,}": f"/articles/{article.id}/used",
     }
 

@@ -39,7 +39,7 @@ def test_findings_stand_beside_their_section():
 
 def test_new_words_and_disputed_numbers_are_marked():
     report = page(results.complement())
-    assert texts(report, "//*[@id='r1-s1']//mark") == ["weighs two"]
+    assert texts(report, "(//article)[2]//mark") == ["weighs two"]
     assert [(mark.text, mark.tail) for mark in report.xpath("//*[@id='r1-c1']//mark")] == [
         ("1928", "."),
         ("1927", "."),
@@ -51,7 +51,7 @@ def test_links_within_the_page_lead_somewhere_even_with_several_results():
     ids = report.xpath("//@id")
     assert len(ids) == len(set(ids))
     assert {href[1:] for href in report.xpath("//@href") if href.startswith("#")} <= set(ids)
-    closest = report.xpath("//*[@id='r2-s1']//a[@class='label']/@href")[0]
+    closest = report.xpath("(//*[@id='r2']//article)[2]//a[@class='label']/@href")[0]
     assert report.get_element_by_id(closest[1:]).text == "It has a bell."
 
 

@@ -18,7 +18,7 @@ from wikiglean.store.database import writing
 from wikiglean.workbench.bench import Bench
 from wikiglean.workbench.server import web_server
 
-PATIENCE = 120  # seconds; a job's process may have to compile the rankers first
+PATIENCE = 40  # seconds; a job's process may have to compile the rankers first
 
 
 def stored(settings, result, members=("Tide clock", "Turnip race")):

@@ -82,13 +82,13 @@ def test_filter_and_sort(app, settings, page):
 def test_a_decision_that_cannot_be_stored_is_taken_back(app, settings, page):
     stored(settings, results.complement())
     page.goto(f"{app.address}/articles/1")
-    page.locator("#a-s1").get_by_role("button", name="Used").click()
+    page.locator("[data-item=s1]").get_by_role("button", name="Used").click()
     expect(page.locator("[data-count=used]")).to_have_text("1")
     assert article_decisions("Tide clock", settings).hide == {"s1"}
     database_path(settings).write_bytes(b"spoilt" * 1000)
-    page.locator("#a-s1").get_by_role("button", name="Dismiss").click()
+    page.locator("[data-item=s1]").get_by_role("button", name="Dismiss").click()
     expect(page.locator("#toast")).to_contain_text("Not saved")
-    expect(page.locator("#a-s1")).to_have_attribute("data-decision", "used")
+    expect(page.locator("[data-item=s1]")).to_have_attribute("data-decision", "used")
 
 
 def test_progress_outlives_a_reload_and_can_be_cancelled(app, page):
@@ -127,8 +127,8 @@ def test_right_to_left_text_runs_from_the_right(app, settings, page):
     )
     page.goto(f"{app.address}/articles/1")
     expect(page.get_by_text("השעון נבנה")).to_have_css("direction", "rtl")
-    expect(page.locator("#a-s1 blockquote")).to_have_css("direction", "ltr")
-    expect(page.locator("#a-s1 .quoted")).to_have_css("direction", "rtl")
+    expect(page.locator("[data-item=s1] blockquote")).to_have_css("direction", "ltr")
+    expect(page.locator("[data-item=s1] .quoted")).to_have_css("direction", "rtl")
 
 
 def violations(page):
@@ -157,6 +157,6 @@ def test_the_report_works_from_a_file(page, tmp_path):
     report.write_text(render([results.complement()]), "utf-8")
     page.goto(report.as_uri())
     expect(page.locator(".chart ol")).to_have_css("display", "grid")
-    page.locator("#r1-s1").get_by_role("button", name="Copy citation").click()
+    page.locator(".card").nth(1).get_by_role("button", name="Copy citation").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == results.source().citation

@@ -97,7 +97,8 @@ def test_too_large_an_upload_is_refused_unread(app):
     with socket.create_connection(("127.0.0.1", app.base_url.port), 10) as connection:
         connection.sendall(
             f"POST /import HTTP/1.1\r\nHost: localhost\r\nOrigin: http://localhost\r\n"
-            f"Content-Type: multipart/form-data; boundary=x\r\nContent-Length: {LARGEST_UPLOAD + 1}\r\n\r\n".encode()
+            f"Content-Type: multipart/form-data; boundary=x\r\n"
+            f"Content-Length: {LARGEST_UPLOAD + 1}\r\n\r\n".encode()
         )
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 

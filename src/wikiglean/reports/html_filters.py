@@ -14,6 +14,11 @@ def site(url: str) -> str:
     return host_of(url).removeprefix("www.") or url
 
 
+def short_address(url: str) -> str:
+    bare = re.sub(r"^https?://(www\.)?", "", url)
+    return bare if len(bare) <= 60 else f"{bare[:58]}…"
+
+
 def kilobytes(size: int) -> str:
     return f"{size / 1000:,.{0 if size >= 9950 else 1}f} kB"
 
@@ -51,6 +56,7 @@ def disputed(text: str, values: Iterable[str]) -> Markup:
 
 FILTERS: dict[str, Callable[..., object]] = {
     "site": site,
+    "short_address": short_address,
     "counted": counted,
     "kilobytes": kilobytes,
     "percent": percent,

@@ -1,46 +1,23 @@
 """What all routes share: the settings in force, the jobs, and the templates."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import fastapi
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader
+from jinja2 import Environment
 
 from wikiglean.api.jobs import Jobs
 from wikiglean.api.requests import Goal, Place, Request
-from wikiglean.reports.html import environment
 from wikiglean.settings import Settings
 from wikiglean.store.sources import OwnSource
 from wikiglean.store.subjects import Subject
+from wikiglean.workbench.wording import load_templates
 
 if TYPE_CHECKING:
     from wikiglean.api.demo import Sample
 
 _PATHS = {"discover": "/lists/{}", "worklist": "/lists/{}/worklist", "complement": "/articles/{}"}
-_TITLES = {
-    "discover": "Ranking candidates",
-    "worklist": "Running the worklist",
-    "complement": "Reading sources",
-}
-
-
-def _templates() -> Environment:
-    templates = environment(PackageLoader("wikiglean.workbench"))
-    templates.filters["when"] = _when
-    templates.globals["job_titles"] = _TITLES
-    for name in templates.list_templates():  # compiled now, so that the first visit is quick too
-        templates.get_template(name)
-    return templates
-
-
-def _when(moment: str) -> str:
-    try:
-        local = datetime.fromisoformat(moment).astimezone()
-    except (ValueError, OverflowError, OSError):  # an imported file may hold anything
-        return moment
-    return f"today, {local:%H:%M}" if local.date() == datetime.now().date() else f"{local.day} {local:%b %Y}"
 
 
 @dataclass
@@ -48,7 +25,7 @@ class Bench:
     settings: Settings
     sample: "Sample | None" = None
     jobs: Jobs[Place] = field(default_factory=Jobs)
-    templates: Environment = field(default_factory=_templates)
+    templates: Environment = field(default_factory=load_templates)
 
     def page(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
         busy = [job for job in self.jobs.all() if job.unfinished]

@@ -9,11 +9,14 @@ let unsent = 0;
 const items = () => [...document.querySelectorAll("[data-item]:not([hidden])")];
 
 function draw(item, decision) {
-  item.dataset.decision = decision;
-  for (const button of item.querySelectorAll("[data-verdict]")) {
-    const pressed = button.dataset.verdict === decision;
-    button.setAttribute("aria-pressed", pressed);
-    button.name = pressed ? "undecided" : button.dataset.verdict;
+  // The paper's methods may give one sentence under two topics.
+  for (const copy of document.querySelectorAll(`[data-item="${CSS.escape(item.dataset.item)}"]`)) {
+    copy.dataset.decision = decision;
+    for (const button of copy.querySelectorAll("[data-verdict]")) {
+      const pressed = button.dataset.verdict === decision;
+      button.setAttribute("aria-pressed", pressed);
+      button.name = pressed ? "undecided" : button.dataset.verdict;
+    }
   }
 }
 
