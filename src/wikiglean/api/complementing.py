@@ -13,7 +13,7 @@ from wikiglean.api.saved_runs import SavedRun, load_run, save_run
 from wikiglean.api.sources import Gathered, gather_pages
 from wikiglean.errors import NoPagesError, UsageError
 from wikiglean.gaps.method import ComplementMethod, MethodOptions
-from wikiglean.gaps.methods import DEFAULT_METHOD, PAPER_METHODS, method_named, name_of
+from wikiglean.gaps.methods import DEFAULT_METHOD, METHOD_NAMES, PAPER_METHODS, method_named, name_of
 from wikiglean.model.documents import Article, Page, SkippedPage
 from wikiglean.model.findings import Complement, FailedCase
 from wikiglean.parallel import executor, ordered_map
@@ -58,6 +58,8 @@ def complement(
                 "--replay uses the saved pages: leave out --pages, --search, --allow and --block."
             )
         run = load_run(Path(replay))
+        if method is None and run.method not in METHOD_NAMES:
+            raise UsageError(f"The run was made with a method of your own, {run.method!r}. Give a method.")
         find_gaps = method_named(method or run.method)
         run = replace(run, method=name_of(method or run.method), options=_options(run.options, chosen))
     elif article is None:

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from wikiglean.cli import check, complement, decisions, demo, discover, doctor, indexing, serve
+from wikiglean.cli.command import Command
+from wikiglean.cli.evaluate_complement import evaluate_complement
 from wikiglean.cli.output import warn
 from wikiglean.errors import UsageError, WikigleanError
 
@@ -29,7 +31,10 @@ for command in (
     serve.serve,
     doctor.doctor,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
+evaluate = typer.Typer(no_args_is_help=True, help="Measure the methods, as the papers do.")
+evaluate.command("complement", cls=Command)(evaluate_complement)
+app.add_typer(evaluate, name="evaluate")
 app.add_typer(decisions.app, name="decisions")
 
 

@@ -58,10 +58,10 @@ def _rows(result: Result) -> list[Row]:
 
 
 def _findings(result: Complement) -> list[Row]:
-    topic_of = {suggestion.id: topic for topic in result.topics for suggestion in topic.sentences}
+    topic_of = {suggestion.rank: topic for topic in result.topics for suggestion in topic.sentences}
     rows: list[Row] = []
     for suggestion in result.suggestions:
-        topic = topic_of[suggestion.id]
+        topic = topic_of[suggestion.rank]
         section = topic.proposed_heading if topic.section is None else topic.section
         place = {"rank": suggestion.rank, "kind": topic.kind, "topic": topic.label, "section": section}
         rows.append(_evidence(suggestion) | place)

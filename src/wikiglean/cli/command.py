@@ -1,0 +1,32 @@
+"""What holds for every subcommand."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from typer.core import TyperCommand
+
+from wikiglean.errors import UsageError
+
+_WRITTEN = ("output", "plot")
+
+
+class Command(TyperCommand):
+    """Refuses, before any work, to write a result over one of the command's own inputs."""
+
+    def invoke(self, ctx: Any) -> Any:
+        for option in _WRITTEN:
+            if target := ctx.params.get(option):
+                others = [value for name, value in ctx.params.items() if name != option]
+                _refuse_target(option, Path(target), others)
+        return super().invoke(ctx)
+
+
+def _refuse_target(option: str, target: Path, others: list[object]) -> None:
+    if target.is_dir():
+        raise UsageError(f"--{option} {target} is a folder. Give the name of a file.")
+    for value in others:
+        for given in value if isinstance(value, list | tuple) else [value]:
+            with suppress(OSError, ValueError):  # most arguments name no file
+                if isinstance(given, str | Path) and target.is_file() and target.samefile(given):
+                    raise UsageError(f"--{option} would overwrite the input {given}. Choose another name.")
