@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from wikiglean.errors import InputError
@@ -34,3 +36,15 @@ def test_a_wrong_file_is_named(text, message):
 
 def test_secrets_stay_out_of_the_repr():
     assert "hush" not in repr(load_settings(contact="hush", brave_key="hush", oauth_token="hush"))
+
+
+def test_a_windows_path_in_double_quotes_is_not_misread(user_folders):
+    (user_folders / "settings.toml").write_text(r'index = "C:\temp\new"', "utf-8")
+    with pytest.raises(InputError, match="single quotes"):
+        load_settings()
+
+
+def test_an_empty_value_is_the_default_and_a_tilde_is_home(user_folders):
+    (user_folders / "settings.toml").write_text("wiki = ''\nindex = '~/wiki-index'", "utf-8")
+    settings = load_settings()
+    assert (settings.wiki, Path(settings.index)) == ("en", Path.home() / "wiki-index")

@@ -1,6 +1,7 @@
 """Settings: arguments win over `WIKIGLEAN_*` variables, which win over one TOML file."""
 
 import os
+import re
 import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -39,6 +40,9 @@ class Settings:
 
 _NAMES = tuple(setting.name for setting in fields(Settings))
 _SITE_LISTS = ("allow", "block", "local_hosts")
+_PATHS = ("index", "cache_dir", "data_dir")
+_ESCAPED = re.compile(r"[\x00-\x1f]")  # what TOML makes of "C:\temp\new"
+_QUOTING = r"Put values in single quotes, like: index = 'C:\temp\index'"
 
 
 def settings_path() -> Path:
@@ -82,9 +86,13 @@ def _stored() -> dict[str, Any]:
     if not path.exists():
         return {}
     try:
-        return {_setting_name(key): value for key, value in tomllib.loads(read_text(path)).items()}
+        stored = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Write lines like: wiki = 'en'") from None
+        raise InputError(f"{path} is not valid TOML: {error}. {_QUOTING}") from None
+    for key, value in stored.items():
+        if _setting_name(key) in _PATHS and _ESCAPED.search(str(value)):
+            raise InputError(f"{path}: a backslash in {key} was read as an escape. {_QUOTING}")
+    return {_setting_name(key): value for key, value in stored.items() if value != ""}
 
 
 def _validated(values: dict[str, Any]) -> Settings:
@@ -93,6 +101,9 @@ def _validated(values: dict[str, Any]) -> Settings:
     for name in _SITE_LISTS:
         if isinstance(values.get(name), str):
             values[name] = values[name].replace(",", " ").replace(";", " ").split()
+    for name in _PATHS:
+        if isinstance(values.get(name), str | Path):
+            values[name] = os.path.expanduser(values[name])  # noqa: PTH111 (Path fails on an unknown ~user)
     try:
         return msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:
