@@ -26,6 +26,7 @@ def test_spellings_of_one_day_agree(text):
     ("text", "message"),
     [
         ("01/02/2014", "ambiguous. Write 2014-01-02 or 2014-02-01"),
+        ("1:" + "6" * 70, "Cannot read"),
         ("May 3", "Cannot read"),
         ("soon", "Cannot read"),
         ("2014-05-31 10:00 XYZT", "Cannot read"),

@@ -33,5 +33,5 @@ def _read(text: str, day_first: bool) -> datetime:
         if moment.year == _LEAP_YEAR.year:
             raise ValueError("no year")
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError, parser.UnknownTimezoneWarning):
+    except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
         raise InputError(f"Cannot read {text[:60]!r} as a date. Write it like 2024-05-31.") from None
