@@ -1,7 +1,7 @@
 """Which language a text is in.
 
-The six main languages are told by their script and commonest words. Only other texts reach
-`py3langid`, whose model takes over half a second to load.
+The six main languages are told by their script and commonest words. Only prose in another language
+reaches `py3langid`, whose model takes over half a second to load.
 """
 
 import re
@@ -9,7 +9,8 @@ from collections import Counter
 
 from wikiglean.text.stop_words import stop_words
 
-_SAMPLE = 600  # characters, from each of three places
+_PLACES = 6  # in a long text, from which the sample is taken
+_SAMPLE = 400  # characters from each
 _FEWEST_LETTERS = 40  # for the model: it guesses on less
 _WORDS = re.compile(r"[^\W\d_]+")
 _KANA = re.compile("[ぁ-ヿ]")
@@ -30,50 +31,44 @@ _WIKI_CODES = {"simple": "en", "nb": "no", "nn": "no", "yue": "zh", "wuu": "zh"}
 
 
 def language_of(text: str, default: str = "en") -> str:
-    """A code such as "de", or `default` where the text is too short to tell.
-
-    Give the language that you expect as `default`: less evidence is then needed for it.
-    """
+    """A code such as "de", or `default` where the text is too short to tell, or is no prose."""
     sample = _sample(text)
-    return _evident_language(sample, default) or _modelled_language(sample) or default
+    return _evident_language(sample) or _modelled_language(sample, default) or default
 
 
 def is_foreign(sentence: str, language: str) -> bool:
     """Whether one sentence is plainly not in `language`. It may be too short to say which it is in."""
     lowered = sentence.lower()
-    if script := _SCRIPTS.get(language):
-        own_letters = len(re.findall(script, lowered))
-        if own_letters < 0.1 * sum(map(str.isalpha, lowered)):
-            return True
+    if _lacks_script(lowered, language):
+        return True
     found = _WORDS.findall(lowered)
-    own = sum(word in stop_words(language) for word in found)
-    for other in _MARKERS.keys() - {language}:
-        telling = stop_words(other) - stop_words(language)
-        only_own = sum(word in stop_words(language) and word not in stop_words(other) for word in found)
-        if language in _MARKERS and sum(word in telling for word in found) >= 2 + 2 * only_own:
+    own = [word for word in found if word in stop_words(language)]
+    for other in _MARKERS.keys() - {language} if language in _MARKERS else ():
+        only_theirs = sum(word in stop_words(other) and word not in own for word in found)
+        if only_theirs >= 2 + 2 * sum(word not in stop_words(other) for word in own):
             return True
     # The model confuses neighbouring languages on one sentence, so any sign of its own is believed.
     if own or language in ("ru", "ja"):
         return False
-    told = _evident_language(lowered, language) or (language in _MARKERS and _modelled_language(lowered))
+    told = _evident_language(lowered) or (language in _MARKERS and _modelled_language(lowered, language))
     return bool(told) and told != language
 
 
 def base_language(code: str) -> str:
-    """ "en-GB" and "simple" are "en"."""
+    """The language of a code or wiki: "en-GB" and "simple" are "en"."""
     base = re.split("[-_]", code.strip().lower())[0]
     return _WIKI_CODES.get(base, base)
 
 
 def _sample(text: str) -> str:
     """Away from the ends, where a page has its menus."""
-    if len(text) <= 3 * _SAMPLE:
+    if len(text) <= (_PLACES + 1) * _SAMPLE:
         return text.lower()
-    middles = (len(text) * quarter // 4 for quarter in (1, 2, 3))
+    middles = (len(text) * place // (_PLACES + 1) for place in range(1, _PLACES + 1))
     return " ".join(text[at - _SAMPLE // 2 : at + _SAMPLE // 2] for at in middles).lower()
 
 
-def _evident_language(sample: str, expected: str) -> str | None:
+def _evident_language(sample: str) -> str | None:
     found = _WORDS.findall(sample)
     letters = sum(map(len, found))
     kana, han = len(_KANA.findall(sample)), len(_HAN.findall(sample))
@@ -86,18 +81,37 @@ def _evident_language(sample: str, expected: str) -> str | None:
     if language == "ru" and len(_OTHER_CYRILLIC.findall(sample)) > 0.005 * letters:
         return None
     distinct = sum(_LANGUAGE_OF_MARKER.get(word) == language for word in set(found))
-    if language == expected:
-        enough = count >= 0.01 * len(found)
-    else:
-        enough = count >= 0.03 * len(found) and distinct >= min(3, 2 + len(found) // 40)
+    enough = count >= 0.03 * len(found) and distinct >= min(4, 2 + len(found) // 40)
     return language if enough and count > 0.7 * votes.total() else None
 
 
-def _modelled_language(sample: str) -> str | None:
-    if sum(map(str.isalpha, sample)) < (_FEWEST_LETTERS if sample.isascii() else _FEWEST_LETTERS // 4):
+def _modelled_language(sample: str, expected: str) -> str | None:
+    too_short = sum(map(str.isalpha, sample)) < _FEWEST_LETTERS // (1 if sample.isascii() else 4)
+    if too_short or not _may_be_other_prose(sample, expected):
         return None
     import py3langid
 
-    code = py3langid.classify(sample)[0]
+    code = base_language(py3langid.classify(sample)[0])
     # Its three-letter codes are creoles and "no language", which is what it makes of menus and tables.
-    return base_language(code) if len(code) == 2 else None
+    return code if len(code) == 2 else None
+
+
+def _may_be_other_prose(sample: str, expected: str) -> bool:
+    """Menus, tables and markup are in no language, and not worth loading the model for."""
+    found = _WORDS.findall(sample)
+    if _lacks_script(sample, expected) or sum(map(str.isascii, found)) < 0.95 * len(found):
+        return True
+    import stopwordsiso
+
+    counts = Counter(word for word in found if len(word) > 1 and word not in stop_words(expected))
+    for other in stopwordsiso.langs() - {expected}:
+        # The published English list is full of abbreviations, which markup would match.
+        grammar = counts.keys() & (stop_words(other) if other == "en" else stopwordsiso.stopwords(other))
+        if 8 * len(grammar) >= min(len(found), 100) and 8 * sum(map(counts.__getitem__, grammar)) >= len(found):
+            return True
+    return False
+
+
+def _lacks_script(lowered: str, language: str) -> bool:
+    script = _SCRIPTS.get(language)
+    return script is not None and len(re.findall(script, lowered)) < 0.1 * sum(map(str.isalpha, lowered))

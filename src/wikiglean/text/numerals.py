@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 
 # "1 200 000,5", or digits with any points and commas between them.
 NUMERAL = r"(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}(?!\d))++(?:[.,]\d++)?|\d++(?:[.,]\d++)*+)"
@@ -90,7 +91,10 @@ def plain_numeral(numeral: str, language: str) -> str:
 
 def any_of(spellings: Iterable[str]) -> str:
     """A pattern for any of these, the longest first. With none, it never matches."""
-    return "(?:" + ("|".join(map(re.escape, sorted(spellings, key=lambda s: (-len(s), s)))) or "(?!)") + ")"
+    # `re` tries alternatives one by one, so grouping them by first letter is several times faster.
+    groups = groupby(sorted(set(spellings), key=lambda s: (s[0], -len(s), s)), key=lambda s: s[0])
+    branches = (f"{re.escape(first)}(?:{'|'.join(re.escape(s[1:]) for s in group)})" for first, group in groups)
+    return f"(?:{'|'.join(branches) or '(?!)'})"
 
 
 def number_pattern(language: str) -> str:
