@@ -90,3 +90,12 @@ def test_a_batch_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
 def test_an_empty_batch_is_an_error(tmp_path):
     with pytest.raises(InputError, match="no cases"):
         batch(tmp_path, "\n")
+
+
+@pytest.mark.parametrize("form", ["table", "wikitext", "csv", "html"])
+def test_a_batch_tells_all_filtered_out_from_nothing_new(tmp_path, form):
+    case = CASE | {"pages": [{"url": "https://bread.example/", "text": OFF_SUBJECT}]}
+    [answer] = batch(tmp_path, json.dumps(case))
+    assert (answer.pages_used, [page.reason for page in answer.skipped]) == (0, ["off_subject"])
+    words = "".join(wikiglean.render([answer], form)).lower().replace("_", " ")
+    assert "filtered out" in words and "nothing new" not in words

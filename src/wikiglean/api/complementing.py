@@ -1,6 +1,5 @@
 """complement: sourced sentences that an article lacks."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,10 +13,11 @@ from wikiglean.api.sources import Gathered, gather_pages
 from wikiglean.errors import NoPagesError, UsageError
 from wikiglean.gaps.method import ComplementMethod, MethodOptions
 from wikiglean.gaps.methods import DEFAULT_METHOD, METHOD_NAMES, PAPER_METHODS, method_named, name_of
-from wikiglean.model.documents import Article, Page, SkippedPage
+from wikiglean.model.documents import Article, Page
 from wikiglean.model.findings import Complement, FailedCase
 from wikiglean.parallel import executor, ordered_map
 from wikiglean.progress import Progress, silent
+from wikiglean.reports.phrases import why_empty
 from wikiglean.settings import Settings, load_settings
 
 MOST_PAGES_NAMED = 50
@@ -89,6 +89,8 @@ def complement(
     progress("Comparing the pages with the article", 0, 1)
     answer = _answer(run, find_gaps)
     progress("Comparing the pages with the article", 1, 1)
+    if not answer.pages_used:
+        raise _all_filtered(answer)
     return answer
 
 
@@ -108,7 +110,8 @@ def complement_batch(
 ) -> Iterator[Complement | FailedCase]:
     """An answer for each case of a JSON Lines file, in its order, on all cores or on a Dask `cluster`.
 
-    An answer depends on its case and these arguments alone, not on settings or stored decisions.
+    An answer depends on its case and these arguments alone, not on settings or stored decisions. A case
+    whose pages are all filtered out is no failure: its answer has `pages_used` 0, and each page's reason.
     """
     chosen = {"top": top, "max_pages": max_pages, "topics": topics, "sentences": sentences, "seed": seed}
     method_named(method or DEFAULT_METHOD)  # an unknown name fails once, not in every case
@@ -146,25 +149,20 @@ def _answer(run: SavedRun, find_gaps: ComplementMethod) -> Complement:
     gathered: Gathered = run.gathered
     findings = find_gaps(run.article, gathered.pages, run.options)
     skipped = (*gathered.skipped, *findings.skipped)
-    used = len(gathered.pages) - len(findings.skipped)
-    if used <= 0:
-        error = NoPagesError(_all_filtered(skipped, gathered.notes))
-        error.skipped = skipped
-        raise error
     return Complement(
         **vars(replace(findings, skipped=skipped, notes=(*gathered.notes, *findings.notes))),
         id=run.article.title,
         title=run.article.title,
         method=run.method,
-        pages_used=used,
+        pages_used=max(0, len(gathered.pages) - len(findings.skipped)),
         queries=gathered.queries,
         article=run.article,
     )
 
 
-def _all_filtered(skipped: Sequence[SkippedPage], notes: Sequence[str]) -> str:
-    counts = Counter(page.reason.replace("_", " ") for page in skipped)
-    summary = ", ".join(f"{reason}: {number}" for reason, number in counts.most_common())
-    lines = [f"  {page.url}: {page.detail}" for page in skipped[:MOST_PAGES_NAMED]]
+def _all_filtered(answer: Complement) -> NoPagesError:
+    lines = [f"  {page.url}: {page.detail}" for page in answer.skipped[:MOST_PAGES_NAMED]]
     advice = "Add other pages about the subject with --pages, or put one back with --keep."
-    return "\n".join([f"Every page was filtered out ({summary}).", *lines, *notes, advice])
+    error = NoPagesError("\n".join([why_empty(answer), *lines, *answer.notes, advice]))
+    error.skipped = answer.skipped
+    return error

@@ -7,7 +7,6 @@ from wikiglean.model.discovery import Discovery
 from wikiglean.model.findings import Check, Complement, Conflict, FailedCase, Source, Topic
 
 EVIDENCE_NOTICE = "The quotations are evidence to rewrite in your own words, not text to paste."
-NOTHING_NEW = "Nothing new: these pages add nothing to the article."
 NO_CANDIDATES = "No candidates: no other article within the limits shares an editor with the members."
 VERDICTS = {
     "already_said": "Already said",
@@ -21,6 +20,14 @@ _MOST_NAMED = 20
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def why_empty(result: Complement) -> str:
+    if result.pages_used:
+        return "Nothing new: these pages add nothing to the article."
+    counts = Counter(page.reason.replace("_", " ") for page in result.skipped)
+    summary = ", ".join(f"{reason}: {number}" for reason, number in counts.most_common())
+    return f"Every page was filtered out ({summary})."
 
 
 def section_name(heading: str) -> str:
@@ -61,7 +68,8 @@ def warnings_of(result: Discovery | Complement | Check | FailedCase) -> list[str
         case Discovery():
             return [f"{result.list}: {line}" for line in discovery_remarks(result)]
         case Complement():
-            return [f"{result.id}: {line}" for line in result.notes]
+            lines = result.notes if result.pages_used else (why_empty(result), *result.notes)
+            return [f"{result.id}: {line}" for line in lines]
     return []
 
 

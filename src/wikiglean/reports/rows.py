@@ -46,7 +46,9 @@ def _rows(result: Result) -> list[Row]:
         case Discovery():
             return [{"list": result.list, **vars(candidate)} for candidate in result.candidates]
         case Complement():
-            found = _findings(result) or [{"kind": "nothing_new"}]
+            found = _findings(result) or [
+                {"kind": "nothing_new" if result.pages_used else "all_filtered_out"}
+            ]
             return [{"id": result.id, "title": result.title, **row} for row in found]
         case Check():
             closest = (

@@ -81,7 +81,7 @@ def _complement(result: Complement) -> Iterator[RenderableType]:
     yield (
         Text(phrases.EVIDENCE_NOTICE, "dim")
         if result.topics or result.conflicts
-        else Text(phrases.NOTHING_NEW)
+        else Text(phrases.why_empty(result))
     )
     if result.conflicts:
         yield Text("\nConflicts", "bold red")

@@ -38,7 +38,7 @@ def _list_rows(result: Discovery) -> Iterator[str]:
 
 def _talk_section(result: Complement) -> Iterator[str]:
     yield f"== Sources that could add to {_link(result.title)} =="
-    yield phrases.EVIDENCE_NOTICE if result.topics or result.conflicts else phrases.NOTHING_NEW
+    yield phrases.EVIDENCE_NOTICE if result.topics or result.conflicts else phrases.why_empty(result)
     if result.conflicts:
         yield "\n=== Conflicts ==="
     for conflict in result.conflicts:
