@@ -50,7 +50,8 @@ def find_dates(lowered: str, language: str) -> Iterator[Date]:
         elif "lastday" in parts or "lastyear" in parts:
             name = next(n for n, text in match.groupdict().items() if text and n.startswith("last"))
             middle = match.start(name)
-            yield Date(start, middle - 1, ((year, month, day),))
+            first_end = max(stop for _, stop in match.regs[1:] if stop <= middle)
+            yield Date(start, first_end, ((year, month, day),))
             if "lastday" in parts:
                 yield Date(middle, end, ((year, month, int(parts["lastday"])),))
             elif year is not None:
@@ -103,8 +104,9 @@ def _pattern(language: str) -> re.Pattern[str]:
         rf"(?P<day>{day}){ordinal}(?:{UNTIL}(?P<lastday>{day}){ordinal})?\s(?:of\s|de\s)?{month}(?:{in_year})?",
         rf"{month}\s(?:the\s)?(?P<day>{day})(?:st|nd|rd|th)?(?:{UNTIL}(?P<lastday>{day})(?:th)?)?(?:{in_year})?",
         rf"{month}{in_year}",
-        rf"(?P<year>\d{{1,4}})(?P<bc>{_BEFORE_CHRIST})",
-        r"(?P<year>\d{1,4})\s?(?:ad|ce)\b" if language == "en" else "(?!)",
+        rf"(?P<year>\d{{1,4}}|\d\d?,\d{{3}})(?P<bc>{_BEFORE_CHRIST})",
+        rf"(?P<year>\d{{1,4}})(?=(?P<bc>{UNTIL}\d{{1,4}}{_BEFORE_CHRIST}))",
+        r"(?:ad\s|(?=\d+\s?(?:ad|ce)\b))(?P<year>\d{1,4})(?:\s?(?:ad|ce))?\b" if language == "en" else "(?!)",
         rf"(?P<year>1\d{{3}}|20\d\d)(?:{_DASH}(?P<lastyear>\d\d))?(?![.,]\d|\w|['’]s)",
     ]
     return _either(spellings, r"(?<![\w$£€])(?<!\d[.,])(?=\w)")

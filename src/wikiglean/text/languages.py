@@ -91,9 +91,10 @@ def _modelled_language(sample: str, expected: str) -> str | None:
         return None
     import py3langid
 
-    code = base_language(py3langid.classify(sample)[0])
-    # Its three-letter codes are creoles and "no language", which is what it makes of menus and tables.
-    return code if len(code) == 2 else None
+    # Its three-letter codes are dialects that it confuses with their language, and "zxx" for no language.
+    codes = (base_language(code) for code, _ in py3langid.rank(sample))
+    code = next(code for code in codes if len(code) == 2 or code == "zxx")
+    return None if code == "zxx" else code
 
 
 def _may_be_other_prose(sample: str, expected: str) -> bool:

@@ -108,7 +108,7 @@ def number_pattern(language: str) -> str:
     joinable = [spelling for spelling, value in added.items() if value >= 20 and language != "en"]
     joined = rf"{any_of([*joinable, *multiplying])}[ -]{joiner}[ -]"
     leading = rf"{word}(?:{joiner})?| (?={scale})" if language == "de" else rf"{joined}|{word}[ -]"
-    return rf"(?:{NUMERAL}(?:\s{scale}\b){{0,2}}|\b(?=\w)(?:{leading}){{0,8}}{word}\b)"
+    return rf"(?:{NUMERAL}(?:\s?{scale}\b){{0,2}}|\b(?=\w)(?:{leading}){{0,8}}{word}\b)"
 
 
 def read_number(number: str, language: str) -> tuple[float, float]:

@@ -12,8 +12,10 @@ from wikiglean.text.numerals import UNSPACED_LANGUAGES, any_of, number_pattern, 
 from wikiglean.text.units import Unit, units
 
 COUNT = Unit("count", 1)
-_ORDINAL = Unit("ordinal", 1)
-_DECADE = Unit("decade", 1)
+_ORDINAL = Unit("ordinal", 1, is_label=True)
+_DECADE = Unit("decade", 1, is_label=True)
+_CLOCK = Unit("clock", 1, is_label=True)  # minutes on a twelve-hour dial, as "p.m." is often left out
+_FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75, "1/4": 0.25, "1/2": 0.5, "3/4": 0.75}
 _LONGEST_NUMBER = 80  # characters; past this it is a code
 
 _HEDGES = {
@@ -32,7 +34,16 @@ _HEDGE_AFTER = re.compile(r"(?P<over>\+|-plus|\sor\smore|.?(?:以上|を超|余)
 # Full-width forms, and "İ": the one letter whose lower case is longer, which would shift every later place.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("İ"): ord("i")}
 _UNTIL = re.compile(UNTIL)
-_FOOTNOTE = re.compile(r"\[[\d,– -]{1,12}\]|https?://\S+|\d\d?:\d\d(?::\d\d)?")
+_FULL_WIDTH = re.compile("[\uff01-\uff5eİ]")
+_DIGIT = re.compile(r"[\d〇一二三四五六七八九十元]")
+# Read before the text is lowered, and then blanked. What matches no group is passed over.
+_LABEL = re.compile(
+    r"(?=[\[hA-Z\d])(?:\[[\d,– -]{1,12}\]|https?://\S+|(?:UTC|GMT)[+−-][\d:]+|\d+:\d\d:\d\d"
+    r"|(?<![\w.,])(?:(?P<hour>[012]?\d)(?::(?P<minute>[0-5]\d)(?!\d)|(?=\s?[ap]\.?m\b))(?:\s?[ap]\.?m\b)?"
+    r"|(?P<code>[A-Z]{1,3})-?(?P<coded>\d{1,3})(?![.,]\d|[A-Za-z\d])"
+    r"|(?=[IVX])(?:(?<=iglo )|(?=\w+\s(?:siècle|век)))(?P<century>X{0,2}(?:IX|IV|V?I{0,3}))e?\b))"
+)
+_ROMAN = [tens + ones for tens in ("", "X", "XX") for ones in ("", *"I II III IV V VI VII VIII IX".split())]
 _ORDINAL_WORDS = {
     "en": """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
         fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
@@ -57,20 +68,34 @@ Quantity = Amount | Date
 
 
 def find_quantities(text: str, language: str) -> list[Quantity]:
-    """In order. Footnote marks, addresses and times of day are passed over."""
-    lowered = _FOOTNOTE.sub(lambda match: " " * len(match[0]), text.translate(_PLAIN).lower())
+    """In order, and without overlaps. Footnote marks and addresses are passed over."""
+    found: list[Quantity] = []
+
+    def blank(match: re.Match[str]) -> str:
+        found.extend(_labelled(match))
+        return " " * len(match[0])
+
+    lowered = _LABEL.sub(blank, text.translate(_PLAIN) if _FULL_WIDTH.search(text) else text).lower()
     amounts = _with_shared_units(list(_amounts(lowered, language)), lowered)
-    measures = {amount.start for amount in amounts if _is_measure(amount, lowered)}
-    dates = [
-        date for date in find_dates(lowered, language) if not (_is_year(date) and date.start in measures)
-    ]
-    dated = {at for date in dates for at in range(date.start, date.end)}
-    found: list[Quantity] = [*dates, *(amount for amount in amounts if amount.start not in dated)]
+    if _DIGIT.search(lowered):
+        measures = {amount.start for amount in amounts if _is_measure(amount, lowered)}
+        found += (d for d in find_dates(lowered, language) if not (_is_year(d) and d.start in measures))
+    taken = {at for quantity in found for at in range(quantity.start, quantity.end)}
+    found += (amount for amount in amounts if taken.isdisjoint(range(amount.start, amount.end)))
     return sorted(found, key=lambda quantity: quantity.start)
 
 
 def joined_as_range(text: str, first: Quantity, second: Quantity) -> bool:
     return bool(_UNTIL.fullmatch(text, first.end, second.start))
+
+
+def _labelled(match: re.Match[str]) -> Iterator[Amount]:
+    if match["hour"]:
+        yield Amount(*match.span(), int(match["hour"]) % 12 * 60 + int(match["minute"] or 0), 1, _CLOCK)
+    elif match["code"]:
+        yield Amount(*match.span(), int(match["coded"]), 1, Unit(match["code"], 1, is_label=True))
+    elif match["century"]:
+        yield Amount(*match.span(), _ROMAN.index(match["century"]), 1, _ORDINAL)
 
 
 def _is_year(date: Date) -> bool:
@@ -97,7 +122,11 @@ def _amounts(lowered: str, language: str) -> Iterator[Amount]:
         except ValueError:  # a version or a section, such as 1.2.3
             continue
         unit = known.get(match["currency"] or match["unit"], COUNT)
-        if match["currency"] and match["unit"] == "m":
+        if match["fraction"]:
+            number, place = number + _FRACTIONS.get(match["fraction"].strip(), 0), 0.25
+        if match["last_ordinal"]:
+            number, unit = number + ordinals.index(match["last_ordinal"]) + 1, _ORDINAL
+        elif match["currency"] and match["unit"] == "m":
             number, place = number * 1e6, place * 1e6
         elif match["ordinal"] or match["decade"]:
             unit = _ORDINAL if match["ordinal"] else _DECADE
@@ -136,11 +165,12 @@ def _with_shared_units(amounts: list[Amount], lowered: str) -> list[Amount]:
 def _pattern(language: str) -> re.Pattern[str]:
     unspaced = language in UNSPACED_LANGUAGES
     start, end = (r"(?<![a-z\d])", "(?![a-z])") if unspaced else (r"(?:(?<!\w)|(?=[$£€¥]))", r"(?!\w)")
+    ordinal_word = any_of(_ORDINAL_WORDS.get(language, "").split())
     return re.compile(
-        rf"{start}(?=[\w$£€¥−-])(?:(?P<ordinal_word>{any_of(_ORDINAL_WORDS.get(language, '').split())})\b"
+        rf"{start}(?=[\w$£€¥−-])(?:(?P<ordinal_word>{ordinal_word})\b"
         r"|(?P<minus>(?<![^\s(])[-−](?=\d))?(?:(?P<currency>[$£€¥])\s?)?"
-        rf"(?P<number>(?>{number_pattern(language)}))"
-        r"(?:(?P<ordinal>st|nd|rd|th|er|e|ème|º|ª|-?[йя]|-го|-м)\b|(?<=0)(?P<decade>['’]?s\b|年代|-х)"
-        r"|\s(?:ft|feet|foot)\s(?P<inches>\d\d?)\s(?:inches|inch|in)\b"
+        rf"(?P<number>(?>{number_pattern(language)}))(?P<fraction>\s?[¼½¾]|\s[13]/[24]\b)?"
+        rf"(?:(?<=ty)-(?P<last_ordinal>{ordinal_word})\b|(?P<ordinal>st|nd|rd|th|er|e|ème|º|ª|-?[йя]|-го|-м)\b|(?<=0)(?P<decade>['’]?s\b|年代|-х)"
+        r"|\s(?:ft|feet|foot)\s(?P<inches>1[01]|\d)(?![.,]\d)(?:\s(?:inches|inch|in))?\b"
         rf"|(?:(?:(?<=mio|mrd|тыс|млн)\.)?[\s-]?(?P<unit>{any_of(units(language))}))?{end}))"
     )

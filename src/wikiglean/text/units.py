@@ -8,6 +8,7 @@ class Unit(NamedTuple):
     dimension: str
     factor: float
     offset: float = 0  # added after multiplying
+    is_label: bool = False  # as in "3rd" or "EF3", which are never rounded
 
 
 # Spellings are in lower case, and "_" is a space. "*" stands for the endings of `_ENDINGS`.

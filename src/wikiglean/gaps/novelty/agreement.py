@@ -50,7 +50,7 @@ def _bare_number(quantity: Quantity) -> float | None:
 
 def _amounts_agree(one: Amount, other: Amount) -> bool:
     low, high = sorted((one, other), key=lambda amount: amount.value)
-    if one.unit.dimension in ("ordinal", "decade"):
+    if one.unit.is_label:
         return low.value == high.value
     # Two like bounds are one claim with two values; a bound and a value agree on its right side.
     if low.hedge != high.hedge and (low.hedge == "over" or high.hedge == "under"):
