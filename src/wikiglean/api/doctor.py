@@ -15,7 +15,8 @@ from wikiglean.net.client import Client, Retries
 from wikiglean.net.sites import host_of
 from wikiglean.progress import Progress, silent
 from wikiglean.settings import Settings, load_settings
-from wikiglean.web.fetching import Candidate, Fetcher
+from wikiglean.web.candidates import Candidate
+from wikiglean.web.fetching import fetch
 from wikiglean.web.search.searching import NO_SEARCH, SERVICES, check_service, search_client
 from wikiglean.wiki.client import Wiki
 from wikiglean.wiki.contact import REQUESTS_WITHOUT_CONTACT, contact_to_send, is_anonymous
@@ -119,8 +120,8 @@ def _web_pages(found: list[str], settings: Settings) -> _Finding | None:
     if not found:
         return None
     with tempfile.TemporaryDirectory() as empty:
-        fetcher = Fetcher(SourcePolicy(), replace(settings, cache_dir=empty), silent)
-        outcomes = list(fetcher.fetch([Candidate((url,)) for url in found], 3).values())
+        candidates = [Candidate((url,)) for url in dict.fromkeys(found)]
+        outcomes = fetch(candidates, 3, SourcePolicy(), replace(settings, cache_dir=empty), silent).values()
     skipped = [outcome for outcome in outcomes if isinstance(outcome, SkippedPage)]
     if len(skipped) == len(outcomes):
         return "fails", f"No search result could be read. {skipped[0].url}: {skipped[0].detail}"

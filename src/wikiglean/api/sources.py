@@ -65,9 +65,10 @@ def gather_pages(
         outcomes, notes = _once_each(outcomes + live.outcomes), [*notes, *live.notes]
         policy, queries, failure = live.policy, live.queries, live.search_failure
     elif saved and any(is_address(outcome.url) for outcome in outcomes):
-        from wikiglean.wiki.ratings_cache import cached_ratings
+        from wikiglean.wiki.ratings_cache import stored_ratings
 
-        policy = replace(policy, ratings=cached_ratings(settings) or {})
+        if stored := stored_ratings(settings):
+            policy = replace(policy, ratings=stored.ratings)
 
     outcomes = _judged(outcomes, article, policy)
     used = tuple(outcome for outcome in outcomes if isinstance(outcome, Page))

@@ -120,6 +120,7 @@ class Client:
         transport: httpx2.BaseTransport | None = None,
     ) -> None:
         self.requests = 0  # made so far, with retries and redirects
+        self._was_answered = False
         self._own_headers = {"User-Agent": user_agent(contact), **(headers or {})}
         self._pace, self._retries, self._progress = pace, retries, progress
         self._http = httpx2.Client(
@@ -189,7 +190,7 @@ class Client:
                 "A key or token holds a space, line break or accent. Copy it again into the settings."
             )
         try:
-            with _as_fetch_errors(host_of(url)):
+            with _as_fetch_errors(host_of(url), self._was_answered):
                 target = httpx2.URL(url).copy_merge_params(params) if params else httpx2.URL(url)
                 for _ in range(MOST_REDIRECTS + 1):
                     request = self._http.build_request(
@@ -203,6 +204,7 @@ class Client:
                     if target.scheme not in ("http", "https") or not target.host:
                         raise FetchError("Only http:// and https:// addresses can be read.", "refused")
                     with gate(str(target), chosen), closing(self._send(request, seconds)) as response:
+                        seconds = deadline.get() - time.monotonic()  # waiting for a turn does not count
                         if not (follow and response.next_request):
                             yield response
                             return
@@ -219,7 +221,9 @@ class Client:
             pause(self._pace.take_turn(), f"Keeping to the pace of {request.url.host}", self._progress)
         self.requests += 1
         deadline.set(time.monotonic() + seconds)
-        return self._http.send(request, stream=True)
+        response = self._http.send(request, stream=True)
+        self._was_answered = True
+        return response
 
     def __enter__(self) -> Self:
         return self
@@ -247,7 +251,7 @@ def _same_service(old: httpx2.URL, new: httpx2.URL) -> bool:
 
 
 @contextmanager
-def _as_fetch_errors(host: str) -> Iterator[None]:
+def _as_fetch_errors(host: str, was_answered: bool) -> Iterator[None]:
     """Messages name the host alone, as the rest of an address or a library's own words may hold a key."""
     try:
         yield
@@ -256,8 +260,10 @@ def _as_fetch_errors(host: str) -> Iterator[None]:
             f"{host} did not answer in time. Try again later.", "timed_out", passing=True
         ) from None
     except httpcore2.ConnectError as error:
+        # A host that has never answered is mistyped, or the user is offline: waiting would not help.
         raise FetchError(
-            f"Cannot connect to {host} ({error}). Check the address and your connection.", passing=True
+            f"Cannot connect to {host} ({error}). Check the address and your connection.",
+            passing=was_answered,
         ) from None
     except _BROKEN:
         raise FetchError(f"The connection to {host} broke off. Try again later.", passing=True) from None

@@ -2,16 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TypeVar
 
+from wikiglean.model.documents import Page
 from wikiglean.net.sites import cleaned, host_of, identity_of, is_address, original_of, site_of
-from wikiglean.web.fetching import Candidate
 from wikiglean.web.search.service import Hit
 from wikiglean.wiki.ratings import SourcePolicy
 
 PAGES_PER_SITE = 4  # further pages of a site wait behind all others
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    urls: tuple[str, ...]  # of one page, tried in turn: an original and its archived copy
+    chosen: bool = False  # the user gave it, so it may be local, and is read however many others are
+    cited: bool = False
+    page: Page | None = None  # where the search service gave the text
 
 
 def mixed(
@@ -54,7 +63,7 @@ def mixed(
 
 def _ways_to(url: str, archived: str | None) -> tuple[str, ...]:
     """Of archives, only the Wayback Machine is read: Wikipedia does not accept links to archive.today."""
-    first = url if host_of(url).endswith("archive.org") else original_of(url)
+    first = url if f".{host_of(url)}".endswith(".archive.org") else original_of(url)
     return tuple(dict.fromkeys(map(cleaned, filter(None, (first, archived)))))
 
 

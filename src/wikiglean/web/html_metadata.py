@@ -17,6 +17,7 @@ LONGEST_FIELD = 300
 _SAVED_FROM = re.compile(r"(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(http\S+?)(?:\s|-->)")
 _DATE = re.compile(r"((?:1\d|20)\d\d)(?:[-/](\d\d?)(?:[-/](\d\d?)(?:[T ].*)?)?)?")
 _DOI = re.compile(r"(?:doi:\s*|https?://(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)", re.I)
+_BAR = re.compile(r"( [-–—|·:»]+ )")
 _WORK_TYPE = re.compile(r"Article|Posting|Report")
 _NOT_A_NAME = re.compile(
     r"@|://|www\.|\.(com|org|net)\b|\bstaff\b|^(admin(istrator)?|editor|unknown|user|\W*\d*)$", re.I
@@ -112,10 +113,10 @@ def _author(byline: str, site: str | None) -> str | None:
 
 
 def _without_site(title: str, site: str | None) -> str:
-    if not site:
-        return title
-    name, bar = re.escape(site), r" [-–—|·:»]+ "
-    return re.sub(f"{bar}{name}$|^{name}{bar}", "", title, flags=re.I)
+    parts, name = _BAR.split(title), (site or "").casefold()
+    if len(parts) > 1 and parts[-1].casefold() == name:
+        return "".join(parts[:-2])
+    return "".join(parts[2:]) if len(parts) > 1 and parts[0].casefold() == name else title
 
 
 def _iso_date(text: str) -> str | None:

@@ -1,27 +1,20 @@
 """The main text of an HTML page."""
 
-import email
-import email.policy
 import re
 from dataclasses import replace
 from itertools import groupby
 
 import trafilatura
-from lxml.html import HtmlElement, HTMLParser, document_fromstring
+from lxml.html import HtmlElement
 
 from wikiglean.model.documents import Page
 from wikiglean.net.sites import cleaned, is_address
 from wikiglean.web.documents import Document
 from wikiglean.web.encodings import decoded
 from wikiglean.web.html_metadata import described, stated_address
+from wikiglean.web.html_tree import drop_furniture, keep_sentences_whole, parsed
 
 _SHORTEST_STORY = 200
-_PARSER = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
-_CONSENT_BOX = re.compile(
-    r"(cookie|consent|gdpr)s?[-_]?(banner|bar|notice|consent|law|popup|modal|dialog|message)"
-    r"|onetrust|cookiebot|didomi|usercentrics|qc-cmp",
-    re.I,
-)
 # A notice speaks of cookies, and of the site or its reader. A page about biscuits or browsers does not.
 _COOKIES = re.compile(r"cookie|куки|クッキー|ciasteczk|informasjonskaps", re.I)
 _NOTICE = re.compile(
@@ -43,10 +36,11 @@ _WALL = re.compile(
 
 def html_page(document: Document) -> Page:
     markup = decoded(document)
-    tree = document_fromstring(markup.replace("\0", "").encode(errors="replace") + b"<p>", _PARSER)
+    tree = parsed(markup)
     url = document.url if is_address(document.url) else stated_address(markup, tree) or document.url
     page = described(tree, url)
-    _drop_furniture(tree)
+    drop_furniture(tree)
+    keep_sentences_whole(tree)
     text = _main_text(tree)
     if len(text) < _SHORTEST_STORY and (asides := list(tree.iter("aside"))):
         for aside in asides:
@@ -57,6 +51,8 @@ def html_page(document: Document) -> Page:
 
 def mhtml_page(document: Document) -> Page:
     """A browser's "single file" copy."""
+    import email.policy
+
     message = email.message_from_bytes(document.data, policy=email.policy.default)
     part = next(part for part in message.walk() if part.get_content_type() == "text/html")
     source, data = str(part.get("Content-Location", "")), part.get_payload(decode=True)
@@ -65,19 +61,9 @@ def mhtml_page(document: Document) -> Page:
     return html_page(Document(url=url, data=data, content_type=str(part["Content-Type"])))
 
 
-def _drop_furniture(tree: HtmlElement) -> None:
-    """Where a page has little text, trafilatura falls back on all of it, with menus and notices."""
-    for box in list(tree.iter("div", "section", "aside", "dialog", "nav", "footer")):
-        is_furniture = box.tag in ("nav", "footer") or _CONSENT_BOX.search(f"{box.get('id')} {box.get('class')}")
-        # One that was never closed, or that wraps the page while a notice shows, holds the story itself.
-        if is_furniture and next(box.iter("h1", "article", "main"), None) is None:
-            del box[:]
-            box.text = None
-
-
 def _main_text(tree: HtmlElement) -> str:
     text = trafilatura.extract(tree, fast=True, include_comments=False) or ""
-    lines = [line.strip().removeprefix("- ") for line in text.split("\n")]
+    lines = [" ".join(line.split()).removeprefix("- ") for line in text.split("\n")]
     # Nested containers can give a line twice running, which would pass for support.
     return "\n".join(line for line, _ in groupby(lines) if line.strip("|- ") and not _is_notice(line))
 

@@ -16,7 +16,7 @@ from wikiglean.net.pacing import Pace
 from wikiglean.net.sites import host_of
 
 AT_ONCE_PER_HOST = 2
-LARGEST_ROBOTS_FILE = 2**20
+LARGEST_ROBOTS_FILE = 2**19  # the rest is not read; RFC 9309 asks for 500 KiB
 _AGENT = "wikiglean"
 
 
@@ -61,12 +61,14 @@ class Politeness:
     def _read_rules(self, origin: str, chosen: bool) -> _Rules | FetchError:
         """As RFC 9309 says: a missing file allows everything, and an unreachable one nothing."""
         try:
-            reply = self._client.get(
-                f"{origin}/robots.txt", chosen=chosen, limit=LARGEST_ROBOTS_FILE, seconds=self._seconds_each
-            )
+            with self._client.stream(
+                f"{origin}/robots.txt", chosen=chosen, seconds=self._seconds_each
+            ) as reply:
+                pieces = reply.iter_bytes(LARGEST_ROBOTS_FILE)
+                text = next(pieces, b"").decode("utf-8-sig", "replace") if reply.is_success else ""
         except FetchError as error:
             return error
-        if reply.status == 429 or reply.status >= 500:
-            return FetchError(f"The site's robots.txt could not be read (HTTP {reply.status}).", "refused")
-        robots = Protego.parse(reply.text if reply.ok else "")
+        if (status := reply.status_code) == 429 or status >= 500:
+            return FetchError(f"The site's robots.txt could not be read (HTTP {status}).", "refused")
+        robots = Protego.parse(text)
         return _Rules(robots, Pace(1, max(0.0, robots.crawl_delay(_AGENT) or 0.0)))

@@ -9,12 +9,12 @@ import msgspec
 
 from wikiglean.errors import ContactNeededError, ServiceError
 from wikiglean.model.documents import Rating
-from wikiglean.net.cache import DAY, Cache
+from wikiglean.net.cache import DAY
 from wikiglean.progress import Progress, silent
 from wikiglean.settings import Settings
 from wikiglean.wiki.client import Wiki
 from wikiglean.wiki.ratings import site_key
-from wikiglean.wiki.ratings_cache import ratings_key
+from wikiglean.wiki.ratings_cache import store_ratings, stored_ratings
 from wikiglean.wiki.sites import locate_wiki
 
 PERENNIAL = "Wikipedia:Reliable sources/Perennial sources"
@@ -44,18 +44,17 @@ _USES = re.compile(r"\{\{[^{}|]*(?:RSP|/)uses *\|([^{}]*)", re.I)
 _MIRROR_LINE = re.compile(r"^[ |*;:']*(?:url|site)[ ']*[=:](.*)", re.I | re.M)
 _MIRROR_ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\[\]{}|,]+")
 _LITERAL = re.compile(r"(?:\\b|\(\?<=//\|\\\.\))?(?:\\\.)?((?:[\w/-]|\\[./-])+)(?:\\b)?")
-_KEPT_FOR = 7 * DAY
 
 
 def load_ratings(settings: Settings, progress: Progress = silent) -> tuple[dict[str, Rating], list[str]]:
     """Ratings by site, and notes on what could not be read. At most four requests, once a week."""
-    with Cache(settings.cache_dir) as cache:
-        if (stored := cache.get(ratings_key(settings), dict[str, Rating])) is not None:
-            return stored, []
-        ratings, notes = read_ratings(settings, progress, max_age=DAY)
-        if not notes:
-            cache.put(ratings_key(settings), ratings, _KEPT_FOR)
-        return ratings, notes
+    stored = stored_ratings(settings)
+    if stored and stored.is_fresh:
+        return stored.ratings, []
+    ratings, notes = read_ratings(settings, progress, max_age=DAY)
+    if notes and stored:
+        return stored.ratings | ratings, [*notes, "Ratings that were read earlier fill the gaps."]
+    return ratings, notes
 
 
 def read_ratings(
@@ -83,9 +82,13 @@ def read_ratings(
         ]
     finally:
         progress("Reading the lists of sources", len(wanted), len(wanted))
+    ratings = ratings_in(texts)
     if (site.is_wikimedia or PERENNIAL in texts) and not _perennial(texts):
-        return ratings_in(texts), [f"No rating was found on {PERENNIAL}: its layout may have changed."]
-    return ratings_in(texts), []
+        return ratings, [f"No rating was found on {PERENNIAL}: its layout may have changed."]
+    if _blocked_domains(texts.get(BLOCKED)) is None:
+        return ratings, [f"{BLOCKED} is not a list of domains, so blocked sites may be used."]
+    store_ratings(ratings, settings)
+    return ratings, []
 
 
 def ratings_in(texts: Mapping[str, str]) -> dict[str, Rating]:
@@ -98,19 +101,23 @@ def ratings_in(texts: Mapping[str, str]) -> dict[str, Rating]:
     )
     spam = [*_literal_sites(texts.get(SPAM, "")), *_literal_sites(texts.get(GLOBAL_SPAM, ""))]
     excepted = set(_literal_sites(texts.get(NOT_SPAM, "")))
-    ratings: dict[str, Rating] = dict.fromkeys(filter(None, map(site_key, mirrors)), "mirror")
-    ratings |= _perennial(texts)
+    ratings = _perennial(texts)
+    # Anyone may list a sound site that once copied an article, so a mirror never outweighs a good rating.
+    ratings.update(
+        (site, "mirror")
+        for site in map(site_key, mirrors)
+        if site and ratings.get(site) not in ("reliable", "mixed", "blocked")
+    )
     ratings.update((site, "blocked") for site in spam if site not in excepted)
-    ratings.update((site, "blocked") for site in _blocked_domains(texts.get(BLOCKED, "[]")))
+    ratings.update((site, "blocked") for site in _blocked_domains(texts.get(BLOCKED)) or ())
     return ratings
 
 
 def _perennial(texts: Mapping[str, str]) -> dict[str, Rating]:
     """A site whose rows disagree, by period or by subject, is mixed."""
     found: defaultdict[str, set[Rating]] = defaultdict(set)
-    for row in "\n|-".join(text for title, text in texts.items() if title.startswith(PERENNIAL)).split(
-        "\n|-"
-    ):
+    tables = (text for title, text in texts.items() if title.startswith(PERENNIAL))
+    for row in (row for table in tables for row in table.split("\n|-")):
         statuses: set[Rating] = set()
         for status in _STATUS.findall(row):
             arguments = status.lower().replace(" ", "").split("|")
@@ -134,9 +141,9 @@ class _Blocked(msgspec.Struct):
     domain: str = ""
 
 
-def _blocked_domains(text: str) -> list[str]:
+def _blocked_domains(text: str | None) -> list[str] | None:
     try:
-        entries = msgspec.json.decode(text, type=list[_Blocked])
+        entries = msgspec.json.decode(text or "[]", type=list[_Blocked])
     except (msgspec.DecodeError, RecursionError):
-        return []
+        return None
     return list(filter(None, (site_key(entry.domain) for entry in entries)))

@@ -1,6 +1,8 @@
 """Brave Search, which needs a key."""
 
-from msgspec import Struct
+from typing import Literal
+
+from msgspec import Struct, field
 
 from wikiglean.errors import ServiceError
 from wikiglean.net.client import Client
@@ -9,6 +11,13 @@ from wikiglean.web.search.service import Hit, answer
 
 _PER_PAGE = 20
 _MOST_PAGES = 10
+# Brave assumes English, and refuses a code that is not on its own list.
+_AS_USUAL = (
+    "ar bg bn ca cs da de es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa pl ro ru sk sl"
+    " sr sv ta te th tr uk vi"
+)
+_LANGUAGES = {code: code for code in _AS_USUAL.split()}
+_LANGUAGES |= {"ja": "jp", "no": "nb", "pt": "pt-br", "zh": "zh-hans"}
 
 
 class _Result(Struct):
@@ -24,12 +33,12 @@ class _Query(Struct):
 
 
 class _Answer(Struct):
-    query: _Query
+    type: Literal["search"]
+    query: _Query = field(default_factory=_Query)
     web: _Web | None = None
 
 
 def search(query: str, limit: int, language: str, client: Client, settings: Settings) -> list[Hit]:
-    """No `search_lang` is sent: Brave refuses a code that is not on its own list."""
     if not settings.brave_key:
         raise ServiceError("Brave needs a key. Get one at api.search.brave.com and set brave_key.")
     hits: list[Hit] = []
@@ -40,7 +49,8 @@ def search(query: str, limit: int, language: str, client: Client, settings: Sett
                 "q": query,
                 "count": min(limit, _PER_PAGE),
                 "offset": page,
-                "result_filter": "web",
+                "search_lang": _LANGUAGES.get(language, "en"),
+                "result_filter": "web,query",
                 "spellcheck": "false",
                 "operators": "false",
             },

@@ -15,7 +15,7 @@ def search(query: str, limit: int, language: str, client: Client, settings: Sett
         from ddgs.exceptions import DDGSException
     except ImportError:
         raise ServiceError(
-            "ddgs is not installed. Install wikiglean with its extra: wikiglean[ddgs]"
+            'ddgs is not installed. In wikiglean\'s folder, run: pip install ".[ddgs]"'
         ) from None
     try:
         results = DDGS().text(query, region=f"us-{language}", max_results=limit, backend=_ENGINES)
