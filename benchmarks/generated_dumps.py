@@ -6,6 +6,7 @@ Revisions are as long as those of real dumps, and pack about as well, since unpa
 import bz2
 import gzip
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -98,9 +99,7 @@ def _tsv(piece, count, rows):
     random = np.random.default_rng(piece)
     pages = rows // _REVISIONS_A_PAGE
     page = zipf(random, count, pages, head=2000)
-    title = pc.replace_substring(
-        titles(np.random.default_rng(0), np.arange(pages), pages).take(page), " ", "_"
-    )
+    title = _all_titles(pages).take(page)
     editor, name, anonymous = _editors(random, count, rows)
     ids = piece * count + np.arange(count)
     when = 1_100_000_000 + ids * (600_000_000 // rows) + random.integers(0, 60, count)
@@ -122,6 +121,11 @@ def _tsv(piece, count, rows):
         74: pc.if_else(reverted, "60", ""), 75: np.roll(reverted, 1), 76: "false",
     }  # fmt: skip
     return _bytes(*(piece for at in range(78) for piece in (cells.get(at, ""), "\t" if at < 77 else "\n")))
+
+
+@cache
+def _all_titles(pages):
+    return pc.replace_substring(titles(np.random.default_rng(0), np.arange(pages), pages), " ", "_")
 
 
 def _editors(random, count, revisions):

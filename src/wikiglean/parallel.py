@@ -71,9 +71,6 @@ def follow_parent(parent: int | None = None) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-_follow_parent = follow_parent
-
-
 @contextmanager
 def _local_processes() -> Iterator[Executor]:
     # Unlike the standard pool, loky does not run the caller's script again in each worker.
@@ -95,7 +92,7 @@ def _dask_workers(address: str) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
-        raise UsageError("--cluster needs Dask. Install it with: pip install 'wikiglean[cluster]'") from None
+        raise UsageError('--cluster needs Dask. In the checkout of wikiglean, run: pip install ".[cluster]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would print its own tracebacks
     try:
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)

@@ -74,7 +74,7 @@ def _each_once(parts: Mapping[Source, Part]) -> tuple[dict[Source, Part], list[s
     if len(parts) == 1:
         return dict(parts), []
     sources = sorted(
-        parts, key=lambda source: -max(parts[source].summary.rows, parts[source].summary.revisions)
+        parts, key=lambda source: -max(parts[source].summary.tally.rows, parts[source].summary.revisions)
     )
     everything = np.concatenate([parts[source].signs() for source in sources])
     everything.sort()
@@ -125,7 +125,7 @@ def _wiki(parts: Mapping[Source, Part]) -> str | None:
 
 def _nothing_kept(parts: Mapping[Source, Part], left_out: Mapping[str, int]) -> InputError:
     name = f"{next(iter(parts)).path}{f' and the {len(parts) - 1} other sources' if len(parts) > 1 else ''}"
-    kinds = [f"{left_out[kind]:,} {words}" for kind, words in LEFT_OUT.items() if left_out.get(kind)]
+    kinds = [f"{words} ({left_out[kind]:,})" for kind, words in LEFT_OUT.items() if left_out.get(kind)]
     if not kinds:
         return InputError(f"There are no edits in {name}. Give a history dump, or a table with rows.")
     return InputError(

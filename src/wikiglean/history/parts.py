@@ -1,9 +1,11 @@
 """A part: what has been read from one source, kept until the index is whole."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,6 +17,7 @@ from wikiglean.history.edits import Edits
 from wikiglean.history.grouping import Numbers
 from wikiglean.history.records import RECORD
 from wikiglean.history.selection import Batch, Rules, Tally, select
+from wikiglean.parallel import ordered_map
 
 _SUMMARY = "summary.json"
 _RECORDS = pa.binary(RECORD.itemsize)
@@ -23,7 +26,6 @@ _RECORDS = pa.binary(RECORD.itemsize)
 @dataclass
 class Summary:
     tally: Tally = field(default_factory=Tally.empty)
-    rows: int = 0
     wikis: set[str] = field(default_factory=set)
     # Of XML only, to tell a dump of last revisions.
     pages: int = 0
@@ -48,16 +50,15 @@ class PartWriter:
     def __exit__(self, *_: object) -> None:
         self._closing.close()
 
-    def add(self, edits: Edits) -> None:
-        batch, tally = select(edits, self._rules)
-        self.summary.rows += len(edits.page)
-        self.summary.tally.add(tally)
-        self.add_batch(batch)
-
-    def add_batch(self, batch: Batch) -> None:
-        records = pa.Array.from_buffers(_RECORDS, len(batch.records), [None, pa.py_buffer(batch.records)])
-        self._write("pages", batch.pages)
-        self._write("records", pa.record_batch({"records": records}))
+    def add(self, batches: Iterable[Edits]) -> None:
+        """One batch is sifted while the next is read."""
+        with ThreadPoolExecutor(1) as pool:
+            for batch, tally in ordered_map(pool, partial(select, rules=self._rules), batches, ahead=1):
+                self.summary.tally.add(tally)
+                data = pa.py_buffer(batch.records)
+                self._write("pages", batch.pages)
+                records = pa.Array.from_buffers(_RECORDS, len(batch.records), [None, data])
+                self._write("records", pa.record_batch({"records": records}))
 
     def finish(self, place: Path) -> None:
         for signs in self.signs:

@@ -52,11 +52,11 @@ def read_part(job: Job) -> None:
         chunks = partial(as_utf8, raw, path=source.path)
         match source.kind:
             case "xml":
-                _read_xml(source, chunks, part)
+                part.add(_xml_edits(source, chunks, part))
             case "tsv":
-                _read_tsv(source, chunks, part)
+                part.add(_tsv_edits(source, chunks, part))
             case _:
-                _read_table(source, chunks, part, report)
+                part.add(_table_edits(source, chunks, part, report))
         part.finish(job.part)
 
 
@@ -74,7 +74,7 @@ def _reporter(job: Job) -> Callable[[int], None]:
     return report
 
 
-def _read_xml(source: Source, chunks: Chunks, part: PartWriter) -> None:
+def _xml_edits(source: Source, chunks: Chunks, part: PartWriter) -> Iterator[Edits]:
     from wikiglean.history.dumps.xml_edits import XmlReading
     from wikiglean.history.dumps.xml_header import read_xml_header
     from wikiglean.history.dumps.xml_pages import read_revisions
@@ -82,7 +82,7 @@ def _read_xml(source: Source, chunks: Chunks, part: PartWriter) -> None:
     header = read_xml_header(beginning(source.path), source.path)
     reading = XmlReading()
     for edits in reading.edits(read_revisions(chunks(header.encoding), header, source.path)):
-        part.add(edits)
+        yield edits
         if reading.revisions == reading.pages and reading.late_beginnings >= _PAGES_THAT_SHOW_THE_KIND:
             raise last_revisions_error(source)
     part.signs, part.edges = reading.signs, reading.edges
@@ -92,11 +92,11 @@ def _read_xml(source: Source, chunks: Chunks, part: PartWriter) -> None:
     part.summary.late_beginnings = reading.late_beginnings if header.schema >= 7 else None
 
 
-def _read_tsv(source: Source, chunks: Chunks, part: PartWriter) -> None:
+def _tsv_edits(source: Source, chunks: Chunks, part: PartWriter) -> Iterator[Edits]:
     from wikiglean.history.dumps.tsv_edits import read_history_tsv
 
     for edits in read_history_tsv(chunks("utf-8"), source.path):
-        part.add(edits)
+        yield edits
         assert edits.times is not None
         # The first edits, and a sample of the rest that is the same in any file that has them.
         sampled = edits.times % 1024 == 0
@@ -104,7 +104,9 @@ def _read_tsv(source: Source, chunks: Chunks, part: PartWriter) -> None:
         part.signs.append(_signs(edits, np.flatnonzero(sampled)))
 
 
-def _read_table(source: Source, chunks: Chunks, part: PartWriter, report: Callable[[int], None]) -> None:
+def _table_edits(
+    source: Source, chunks: Chunks, part: PartWriter, report: Callable[[int], None]
+) -> Iterator[Edits]:
     from wikiglean.history.tables.cells import TableReading
 
     reading = TableReading(str(source.path))
@@ -112,10 +114,10 @@ def _read_table(source: Source, chunks: Chunks, part: PartWriter, report: Callab
     with closing(_tables(source, chunks, report)) as tables:
         for table in tables:
             edits = reading.edits(table)
-            part.add(edits)
+            yield edits
             content += _signs(edits, np.arange(len(edits.page))).sum()
     part.summary.wikis = reading.wikis
-    if part.summary.rows:
+    if content.any():
         part.signs.append(content)
 
 

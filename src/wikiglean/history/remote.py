@@ -20,6 +20,7 @@ from wikiglean.history.work_folder import WorkFolder
 from wikiglean.net.client import Client
 from wikiglean.progress import Progress
 from wikiglean.settings import Settings
+from wikiglean.wiki.sites import locate_wiki
 
 # Parts, sorting and the index together, for each byte downloaded. TSV names a page again in every part.
 _WORKING_SPACE = {"xml": 0.5, "tsv": 0.8}
@@ -28,7 +29,9 @@ _WORKING_SPACE = {"xml": 0.5, "tsv": 0.8}
 def build_from_dump(
     wiki: str, rules: Rules, work: WorkFolder, *, cluster: str | None, settings: Settings, progress: Progress
 ) -> IndexInfo:
-    with Client(contact=settings.contact, local_hosts=settings.local_hosts, progress=progress) as client:
+    with Client(
+        contact=contact_for_dumps(settings), local_hosts=settings.local_hosts, progress=progress
+    ) as client:
         sources = _planned(wiki, work, settings.dumps_url)
         if not sources:
             sources = Catalogue(client, settings.dumps_url, wiki, work.downloads).newest()
@@ -44,6 +47,11 @@ def build_from_dump(
         except GoneError:
             work.plan.unlink()
             raise
+
+
+def contact_for_dumps(settings: Settings) -> str | None:
+    """Wikimedia asks for the user's contact. A mirror is someone else, and does not get it."""
+    return settings.contact if locate_wiki(settings.dumps_url).is_wikimedia else None
 
 
 def _planned(wiki: str, work: WorkFolder, address: str) -> list[Source]:
@@ -64,8 +72,8 @@ def _announce(sources: Sequence[Source], work: WorkFolder, progress: Progress) -
     used = sum(path.stat().st_size for path in work.folder.rglob("*") if path.is_file())
     free = shutil.disk_usage(work.folder).free
     progress(
-        f"The {sources[0].wiki} dump of {sources[0].date}: {_amount(sum(sizes))} to download in {len(sizes)} "
-        f"files. It needs about {_amount(needed)} of disk at the most, and {_amount(free)} is free."
+        f"The {sources[0].wiki} dump of {sources[0].date}: {_amount(sum(sizes))} to download. "
+        f"It needs about {_amount(needed)} of disk at the most, and {_amount(free)} is free."
     )
     if free + used < sum(sizes[:MOST_FILES_ON_DISK]):
         raise StorageError(

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikiglean.history.edits import Edits, Marks, is_empty, matches
-from wikiglean.history.grouping import Numbers, coded, hashed, mixed
+from wikiglean.history.grouping import Numbers, coded, first_places, hashed, mixed
 from wikiglean.history.index import ALL_MINOR, ALL_REVERTED, UNKNOWN_TIME
 from wikiglean.history.index_info import Editors
 from wikiglean.history.records import MOST_BYTES, RECORD, merged
@@ -34,6 +34,7 @@ class Batch:
 class Tally:
     """What the batches of one or more parts add up to."""
 
+    rows: int
     records: int
     left_out: dict[str, int]
     holds: set[str]
@@ -41,9 +42,10 @@ class Tally:
 
     @classmethod
     def empty(cls) -> "Tally":
-        return cls(0, {}, set(), set())
+        return cls(0, 0, {}, set(), set())
 
     def add(self, other: "Tally") -> None:
+        self.rows += other.rows
         self.records += other.records
         self.left_out = dict(Counter(self.left_out) + Counter(other.left_out))
         self.holds |= other.holds
@@ -52,7 +54,7 @@ class Tally:
 
 def select(edits: Edits, rules: Rules) -> tuple[Batch, Tally]:
     """Edits to redirects stay for now: a later part may show that the page is none."""
-    tally = Tally(0, {"not_edits": edits.not_edits}, _held(edits), set())
+    tally = Tally(len(edits.page), 0, {"not_edits": edits.not_edits}, _held(edits), set())
     kept = np.ones(len(edits.page), bool)
 
     def leave_out(kind: str, rows: Marks | None) -> None:
@@ -75,7 +77,7 @@ def select(edits: Edits, rules: Rules) -> tuple[Batch, Tally]:
         leave_out("ip_editors", edits.anonymous)
 
     rows = np.flatnonzero(kept)
-    codes, names = coded(edits.editors.take(rows))
+    codes, names, keys = _distinct_editors(edits, rows)
     if rules.editors == "humans":
         bots, told_by = _known_bots(edits, rules)
         tally.bots_told_by.add(told_by)
@@ -89,16 +91,24 @@ def select(edits: Edits, rules: Rules) -> tuple[Batch, Tally]:
         rows, codes = rows[kept[rows]], codes[kept[rows]]
 
     records = _records(edits, rows, times, rules)
-    records["editor"] = hashed(names)[codes]
-    if edits.editor_keys is not None:
-        keys = edits.editor_keys[rows]
-        records["editor"] = np.where(keys > 0, mixed(keys), records["editor"])
-        codes, _ = coded(np.ascontiguousarray(records["editor"]))
+    records["editor"] = keys[codes]
     pages, positions = _pages(edits, on_articles, times, rows)
     records["page"] = positions[edits.page[rows]]
     batch = Batch(pages, merged(records, codes)[0])
     tally.records = len(batch.records)
     return batch, tally
+
+
+def _distinct_editors(edits: Edits, rows: Numbers) -> tuple[Numbers, Any, Numbers]:
+    """Each row's editor as a small number, and for each of those a name and a key."""
+    if edits.editor_keys is None:
+        codes, names = coded(edits.editors.take(rows))
+        return codes, names, hashed(names)
+    given = edits.editor_keys[rows]
+    keys, named = mixed(given), np.flatnonzero(given <= 0)
+    keys[named] = hashed(edits.editors.take(rows[named]))
+    codes, distinct = coded(keys)
+    return codes, edits.editors.take(rows[first_places(codes)]), distinct.to_numpy()
 
 
 _IP, _TEMPORARY, _BOT = 1, 2, 3
@@ -147,21 +157,21 @@ def _records(edits: Edits, rows: Numbers, times: Numbers, rules: Rules) -> Numbe
 def _pages(edits: Edits, seen: Numbers, times: Numbers, kept: Numbers) -> tuple[Any, Numbers]:
     """The pages of the `seen` edits, and where each of the batch's pages is among them."""
     pages, count = edits.pages, len(edits.pages.ids)
+    page, times = edits.page[seen], times[seen]
     last_seen = np.zeros(count, np.uint32)
-    np.maximum.at(last_seen, edits.page[seen], np.where(times[seen] == UNKNOWN_TIME, 0, times[seen]))
-    present = np.flatnonzero(np.bincount(edits.page[seen], minlength=count))
-    targets = pa.repeat("", count) if pages.targets is None else pages.targets
-    keys = mixed(hashed(pages.titles) + mixed(pages.ids * 2 + pages.redirects)) + hashed(targets)
-    present = present[np.argsort(keys[present])]
-    positions = np.zeros(count, np.int32)
-    positions[present] = np.arange(len(present))
+    np.maximum.at(last_seen, page, np.where(times == UNKNOWN_TIME, 0, times))
+    present = np.flatnonzero(np.bincount(page, minlength=count))
     table = {
-        "key": keys,
         "title": pages.titles.cast(pa.large_string()),
         "id": pages.ids,
         "redirect": pages.redirects,
-        "target": targets.cast(pa.large_string()),
+        "target": (pa.repeat("", count) if pages.targets is None else pages.targets).cast(pa.large_string()),
         "last_seen": last_seen,
         "edits": np.bincount(edits.page[kept], minlength=count),
     }
+    keys = mixed(hashed(pages.titles) + mixed(pages.ids * 2 + pages.redirects))
+    table["key"] = keys = keys if pages.targets is None else keys + hashed(pages.targets)
+    present = present[np.argsort(keys[present])]
+    positions = np.zeros(count, np.int32)
+    positions[present] = np.arange(len(present))
     return pa.record_batch(table).take(present), positions

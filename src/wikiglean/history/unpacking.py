@@ -19,7 +19,7 @@ CHUNK_BYTES = 2**20
 LONGEST_LINE = 64 * 2**20
 _CHUNKS_AHEAD = 64
 
-Emit = Callable[[bytes], None]
+Emit = Callable[[bytes, int], None]  # a chunk, and how many of the file's bytes are done
 
 
 class _StoppedError(Exception):
@@ -34,10 +34,10 @@ def unpacked(
     stop = threading.Event()
 
     def produce() -> None:
-        def emit(chunk: bytes) -> None:
+        def emit(chunk: bytes, position: int) -> None:
             if stop.is_set():
                 raise _StoppedError
-            waiting.put((chunk, file.tell()))
+            waiting.put((chunk, position))
 
         try:
             with reading(path), path.open("rb") as file:
@@ -80,22 +80,36 @@ def as_utf8(chunks: Iterable[bytes], encoding: str, path: Path) -> Iterator[byte
             yield text.encode()
 
 
-def whole_lines(chunks: Iterable[bytes], path: Path, size: int = 0) -> Iterator[bytes]:
-    """Blocks of at least `size` bytes that end with a line; the last ends as the file does."""
-    held: list[bytes | memoryview] = []
-    held_bytes = line_bytes = 0
+def cut_at_lines(chunks: Iterable[bytes], path: Path) -> Iterator[bytes | memoryview]:
+    """Pieces that end with a line, most of them not copied; the last ends as the file does."""
+    begun: list[bytes] = []
+    begun_bytes = 0
     for chunk in chunks:
-        end = chunk.rfind(b"\n") + 1
-        held_bytes += len(chunk)
-        line_bytes = len(chunk) - end if end else line_bytes + len(chunk)
-        if line_bytes > LONGEST_LINE:
+        first, last = chunk.find(b"\n") + 1, chunk.rfind(b"\n") + 1
+        if first:
+            yield b"".join([*begun, chunk[:first]])
+            begun, begun_bytes = [], 0
+        if last > first:
+            yield memoryview(chunk)[first:last]
+        begun.append(chunk[last:])
+        begun_bytes += len(chunk) - last
+        if begun_bytes > LONGEST_LINE:
             raise LimitError(f"{path} has a line of over {LONGEST_LINE // 2**20} MB. Put one row on a line.")
-        if end and held_bytes >= size:
-            yield b"".join([*held, memoryview(chunk)[:end]])
-            held, held_bytes = [chunk[end:]], line_bytes
-        else:
-            held.append(chunk)
-    if held_bytes:
+    if begun_bytes:
+        yield b"".join(begun)
+
+
+def whole_lines(chunks: Iterable[bytes], path: Path, size: int) -> Iterator[bytes]:
+    """Those pieces joined into blocks of at least `size` bytes."""
+    held: list[bytes | memoryview] = []
+    held_bytes = 0
+    for piece in cut_at_lines(chunks, path):
+        held.append(piece)
+        held_bytes += len(piece)
+        if held_bytes >= size:
+            yield b"".join(held)
+            held, held_bytes = [], 0
+    if held:
         yield b"".join(held)
 
 
@@ -106,8 +120,9 @@ def _unpack(path: Path, file: BinaryIO, emit: Emit, threads: int) -> None:
         if magic.startswith(b"7z\xbc\xaf\x27\x1c"):
             return _unpack_7z(path, file, emit)
         with _opened(path, file, magic, threads) as stream:
+            in_bits = getattr(stream, "tell_compressed", None)  # bzip2's threads move about in the file
             while chunk := stream.read(CHUNK_BYTES):
-                emit(chunk)
+                emit(chunk, in_bits() // 8 if in_bits else file.tell())
     except (_StoppedError, WikigleanError, MemoryError):
         raise
     except Exception as error:  # each library has errors of its own, some of them plain ones
@@ -124,7 +139,7 @@ def _opened(path: Path, file: BinaryIO, magic: bytes, threads: int) -> Any:
     if magic.startswith(b"BZh") and magic[3:4].isdigit():
         import indexed_bzip2
 
-        return indexed_bzip2.open(file, parallelization=threads)
+        return indexed_bzip2.open(file.fileno(), parallelization=threads)
     if magic.startswith(b"\xfd7zXZ\0"):
         return lzma.open(file)
     if magic.startswith(b"\x28\xb5\x2f\xfd"):
@@ -151,7 +166,7 @@ def _unpack_7z(path: Path, file: BinaryIO, emit: Emit) -> None:
     class Passing(py7zr.io.NullIO):
         def write(self, data: bytes | bytearray) -> int:
             for start in range(0, len(data), CHUNK_BYTES):
-                emit(bytes(data[start : start + CHUNK_BYTES]))
+                emit(bytes(data[start : start + CHUNK_BYTES]), file.tell())
             return len(data)
 
     class Factory(py7zr.io.WriterFactory):

@@ -17,6 +17,8 @@ from wikiglean.history.sources import Source
 
 PART_FORMAT = 1  # parts of another format are read again
 
+_WORK_NAMES = {"parts", "downloads", "runs", "lock", "plan.json"}
+
 
 @contextmanager
 def writing(place: Path, doing: str) -> Iterator[None]:
@@ -109,35 +111,40 @@ def work_folder(out: Path) -> Iterator[WorkFolder]:
         shutil.rmtree(work.run.folder.parent, ignore_errors=True)
         keep = keep and any(any(folder.glob("*")) for folder in (work.parts, work.downloads))
         if not keep:
-            _remove(work)
+            _empty(work)
         lock.release()
         if not keep:
-            shutil.rmtree(work.folder, ignore_errors=True)
-            if not was_there:
-                with suppress(OSError):
+            with suppress(OSError):  # which leaves alone a build that has just begun here
+                Path(lock.lock_file).unlink(missing_ok=True)
+                work.folder.rmdir()
+                if not was_there:
                     out.rmdir()
 
 
-def _remove(work: WorkFolder) -> None:
-    # Moved first, so that a kill cannot leave half a part under a finished one's name.
+def _empty(work: WorkFolder) -> None:
+    runs = work.run.folder.parent
     with suppress(OSError):
-        work.run.folder.parent.mkdir(exist_ok=True)
-        work.parts.rename(work.run.folder.parent / "parts")
-        shutil.rmtree(work.run.folder.parent)
+        work.plan.unlink(missing_ok=True)
+        # Moved first, so that a kill cannot leave half a part under a finished one's name.
+        runs.mkdir(exist_ok=True)
+        work.parts.rename(runs / "parts")
+    for folder in (work.downloads, runs):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _check_is_ours(out: Path) -> None:
     if out.is_file():
         raise UsageError(f"{out} is a file, and an index is a folder. Choose another --out.")
-    names = [path.name for path in out.iterdir() if not path.name.startswith(".")] if out.is_dir() else []
+    names = _names(out) if out.is_dir() else []
     is_index = any(map(ARRAY_FILE.fullmatch, names)) or (
         MANIFEST in names and b'"arrays"' in (out / MANIFEST).read_bytes()
     )
-    is_begun = names == [WORK_FOLDER] and {path.name for path in (out / WORK_FOLDER).iterdir()} <= _WORK_NAMES
+    is_begun = names == [WORK_FOLDER] and set(_names(out / WORK_FOLDER)) <= _WORK_NAMES
     if names and not (is_index or is_begun):
         raise UsageError(
             f"{out} holds other files, such as {min(names)}. Choose a new or empty folder for --out."
         )
 
 
-_WORK_NAMES = {"parts", "downloads", "runs", "lock", "plan.json"}
+def _names(folder: Path) -> list[str]:
+    return [path.name for path in folder.iterdir() if not path.name.startswith(".")]

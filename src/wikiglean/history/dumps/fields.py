@@ -1,28 +1,16 @@
 """What the compiled scanners share: numbers, times and strings from a dump's bytes."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from wikiglean.errors import InputError
+from wikiglean.history.dumps.compiling import Bytes, step
 from wikiglean.history.grouping import Numbers, strings_from
 
-Bytes = NDArray[np.uint8]
-
 BAD = -(2**62)
-
-_compile: Any = numba.njit
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def compiled(function: Function) -> Function:
-    """The scanners allocate nothing, and counting references to arrays would take most of their time."""
-    return cast(Function, _compile(cache=True, nogil=True, _nrt=False)(function))
 
 
 def strings_ending_at(ends: Numbers, text: Bytes) -> Any:
@@ -39,7 +27,7 @@ def check_utf8(path: Path, *columns: Any) -> None:
         raise InputError(f"{path} is corrupt: a name is not UTF-8. Download or export it again.") from None
 
 
-@compiled
+@step
 def whole_number(text: Bytes, start: int, end: int) -> int:
     """0 for an empty field, and BAD for anything but a whole number."""
     while start < end and text[start] <= 32:
@@ -57,7 +45,7 @@ def whole_number(text: Bytes, start: int, end: int) -> int:
     return -number if negative else number
 
 
-@compiled
+@step
 def moment(text: Bytes, start: int, end: int) -> int:
     """Seconds since 1970 for "2001-01-15T19:27:13Z" or "2001-01-15 19:27:13.0"; otherwise BAD."""
     while start < end and text[start] <= 32:
@@ -80,7 +68,7 @@ def moment(text: Bytes, start: int, end: int) -> int:
     return days * 86400 + digits // 10**4 % 100 * 3600 + digits // 100 % 100 * 60 + digits % 100
 
 
-@compiled
+@step
 def copy(source: Bytes, start: int, end: int, target: Bytes, filled: int) -> int:
     """Add a stretch of `source` to `target`, and return how much of `target` is then filled."""
     for offset in range(end - start):

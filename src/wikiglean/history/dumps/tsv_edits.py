@@ -1,23 +1,21 @@
 """The edits in a mediawiki_history TSV file."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from wikiglean.errors import InputError
 from wikiglean.history.dumps import tsv_scan as scan
-from wikiglean.history.dumps.fields import check_utf8, strings_ending_at
-from wikiglean.history.edits import Edits, Marks, distinct_pages
-from wikiglean.history.grouping import Numbers
+from wikiglean.history.dumps.fields import check_utf8
+from wikiglean.history.edits import Edits, Marks, Pages
+from wikiglean.history.grouping import Numbers, strings_from
 from wikiglean.history.index import UNKNOWN_TIME
 from wikiglean.history.page_titles import spaced
-from wikiglean.history.unpacking import whole_lines
+from wikiglean.history.unpacking import cut_at_lines
 
-EDITS_AT_ONCE = 2**19
+EDITS_AT_ONCE = 2**19  # a power of two
 
 _FAULTS = {
     scan.OTHER_WIDTH: "has another number of columns than the first, so the file is cut short or corrupt",
@@ -26,39 +24,48 @@ _FAULTS = {
 }
 
 
+class _Batch:
+    """Room for the scan to write in. What it leaves untouched takes no memory."""
+
+    def __init__(self, block_bytes: int) -> None:
+        rows = EDITS_AT_ONCE + block_bytes // min(scan.WIDTHS) + 2
+        self.counts = np.zeros(3, np.int64)
+        self.edits = np.zeros((scan.NAME_START + 1, rows), np.int64)
+        self.pages = np.zeros((scan.TITLE_START + 1, rows), np.int64)
+        self.names, self.titles = np.empty((2, 32 * EDITS_AT_ONCE + block_bytes), np.uint8)
+        self.recent_pages = np.zeros((EDITS_AT_ONCE, 2), np.int64)
+
+    def has_room(self, block_bytes: int) -> bool:
+        edits, pages = self.counts[scan.EDITS], self.counts[scan.PAGES]
+        text_bytes = max(self.edits[scan.NAME_START, edits], self.pages[scan.TITLE_START, pages])
+        return bool(
+            edits + block_bytes // min(scan.WIDTHS) + 1 < self.edits.shape[1]
+            and text_bytes + block_bytes <= len(self.names)
+        )
+
+
 def read_history_tsv(chunks: Iterable[bytes], path: Path) -> Iterator[Edits]:
-    held: list[tuple[Numbers, Any, Any]] = []
-    width = lines_before = held_edits = other_events = room = 0
-    for block in whole_lines(chunks, path):
+    batch, starts = _Batch(0), np.empty(scan.MOST_STARTS, np.int64)
+    width = lines_before = 0
+    for block in cut_at_lines(chunks, path):
         if not width:
-            first_line = block.lstrip().partition(b"\n")[0]
-            width = _width(first_line, path)
+            if not (first_line := bytes(block).removeprefix(BOM_UTF8).lstrip().partition(b"\n")[0]):
+                lines_before += bytes(block).count(b"\n")
+                continue
+            width, block = _width(first_line, path), bytes(block).removeprefix(BOM_UTF8)
             wiki = np.frombuffer(first_line.partition(b"\t")[0] + b"\t", np.uint8)
             places = scan.positions(width)
-        data = np.frombuffer(block if block.endswith(b"\n") else block + b"\n", np.uint8)
-        if len(data) > room:
-            room = 2 * len(data)
-            starts = np.empty(room, np.int64)
-            edits = np.empty((room // width + 1, scan.TITLE_END + 1), np.int64)
-            names, titles = np.empty((2, room), np.uint8)
-        stop, lines, others, count = scan.scan(data, wiki, width, places, starts, edits, names, titles)
+        data = np.frombuffer(block if block[-1:] == b"\n" else bytes(block) + b"\n", np.uint8)
+        if not batch.has_room(len(data)):
+            yield _edits(batch, width, path)
+            batch = _Batch(len(data))
+        outputs = batch.counts, batch.edits, batch.names, batch.pages, batch.titles, batch.recent_pages
+        stop, lines = scan.scan(data, wiki, width, places, starts, *outputs)
         lines_before += lines
         if stop != scan.DONE:
             raise InputError(f"{path}: line {lines_before:,} {_FAULTS[stop]}. Download it again.")
-        found = edits[:count].T.copy()
-        held.append(
-            (
-                found[: scan.NAME_END],
-                strings_ending_at(found[scan.NAME_END], names),
-                strings_ending_at(found[scan.TITLE_END], titles),
-            )
-        )
-        held_edits, other_events = held_edits + count, other_events + others
-        if held_edits >= EDITS_AT_ONCE:
-            yield _edits(held, other_events, width, path)
-            held, held_edits, other_events = [], 0, 0
-    if held:
-        yield _edits(held, other_events, width, path)
+    if width:
+        yield _edits(batch, width, path)
 
 
 def _width(line: bytes, path: Path) -> int:
@@ -70,21 +77,25 @@ def _width(line: bytes, path: Path) -> int:
     return width
 
 
-def _edits(held: list[tuple[Numbers, Any, Any]], other_events: int, width: int, path: Path) -> Edits:
-    numbers, names, titles = zip(*held, strict=True)
-    column, editors = np.concatenate(numbers, axis=1), pa.concat_arrays(names)
+def _edits(batch: _Batch, width: int, path: Path) -> Edits:
+    edit_count, page_count, other_events = batch.counts.tolist()
+    column, of_pages = batch.edits[:, :edit_count], batch.pages[:, :page_count]
+    editors = strings_from(batch.edits[scan.NAME_START, : edit_count + 1], batch.names)
+    titles = strings_from(batch.pages[scan.TITLE_START, : page_count + 1], batch.titles)
+    check_utf8(path, editors, titles)
     bits = column[scan.MARKS].astype(np.uint8)
 
-    def marked(bit: int) -> Marks:
-        return np.not_equal(bits & bit, 0)
+    def marked(bit: int, among: Numbers = bits) -> Marks:
+        return np.not_equal(among & bit, 0)
 
-    pages, page = distinct_pages(
-        pa.concat_arrays(titles), column[scan.PAGE_ID], marked(scan.MAIN_NAMESPACE), marked(scan.REDIRECT)
-    )
-    check_utf8(path, editors, pages.titles)
     return Edits(
-        pages=replace(pages, titles=spaced(pages.titles)),
-        page=page,
+        pages=Pages(
+            titles=spaced(titles),
+            ids=of_pages[scan.PAGE_ID],
+            in_main_namespace=marked(scan.MAIN_NAMESPACE, of_pages[scan.PAGE_MARKS]),
+            redirects=marked(scan.REDIRECT, of_pages[scan.PAGE_MARKS]),
+        ),
+        page=column[scan.PAGE].astype(np.int32),
         editors=editors,
         editor_keys=column[scan.USER_ID],
         user_ids=column[scan.USER_ID],

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wikiglean.history.dumps.fields import BAD, Bytes, compiled, copy, moment, whole_number
+from wikiglean.history.dumps.compiling import VECTOR, Bytes, compiled, count_bits, lowest_bit, places_of, step
+from wikiglean.history.dumps.fields import BAD, copy, moment, whole_number
 
 # Columns were inserted in the middle over the years, so a file's layout goes by its number of fields.
 WIDTHS = (70, 74, 76, 78)
@@ -36,13 +37,20 @@ _POSITIONS = {
 
 # Why a scan stops.
 DONE, OTHER_WIDTH, OTHER_WIKI, BAD_VALUE = range(4)
-# What it gives for each edit.
-USER_ID, PAGE_ID, TIME, BYTES, REVERTED_AT, MARKS, NAME_END, TITLE_END = range(8)
-# The bits of MARKS.
+# What it counts.
+EDITS, PAGES, OTHER_EVENTS = range(3)
+# What it gives for each edit, and for each page.
+USER_ID, PAGE, TIME, BYTES, REVERTED_AT, MARKS, NAME_START = range(7)
+PAGE_ID, PAGE_MARKS, TITLE_START = range(3)
+# The bits of MARKS, of which a page has the first two.
 MAIN_NAMESPACE, REDIRECT, DELETED, ANONYMOUS, TEMPORARY, BOT, MINOR, REVERTED = (2**bit for bit in range(8))
 
-_TAB, _LF, _TRUE = b"\t\nt"
-_REVISION, _CREATE, _GROUP, _USER, _IMPORTED = map(tuple, (b"revision", b"create", b"group", b"user", b">"))
+MOST_STARTS = 4 * VECTOR
+
+_TAB, _LF, _TRUE, _ZERO = b"\t\nt0"
+_REVISION, _CREATE, _GROUP, _USER, _IMPORTED = map(
+    int.from_bytes, (b"rev", b"create", b"group", b"user", b">")
+)
 _TRUTHS = (
     (_TEMPORARY, TEMPORARY),
     (_REDIRECT, REDIRECT),
@@ -59,15 +67,45 @@ def positions(width: int) -> Table:
     return np.array([places[WIDTHS.index(width)] for places in _POSITIONS.values()], np.int64)
 
 
-@compiled
-def _holds(data: Bytes, start: int, end: int, word: tuple[int, ...]) -> bool:
-    for at in range(start, end - len(word) + 1):
-        same = 0
-        while same < len(word) and data[at + same] == word[same]:
-            same += 1
-        if same == len(word):
+@step
+def _holds(data: Bytes, starts: Table, place: int, word: int) -> bool:
+    start, end = _field(starts, place)
+    length, last = 0, 0
+    while word >> length:
+        length += 8
+    for at in range(start, end):
+        last = (last << 8 | data[np.uint64(at)]) & ((1 << length) - 1)
+        if last == word:
             return True
     return False
+
+
+@step
+def _split(data: Bytes, at: int, starts: Table) -> tuple[int, int]:
+    """Where the next line starts, and how many fields this one has. `starts` gets where they start."""
+    starts[0], fields = at, 1
+    while True:
+        line_end = places_of(data, at, _LF)
+        ends = (places_of(data, at, _TAB) | line_end) & (line_end ^ (line_end - 1))
+        place, fields = min(fields, MOST_STARTS - VECTOR), fields + count_bits(ends)
+        while ends:
+            for _ in range(8):  # writing too many costs less than asking after each
+                starts[np.uint64(place)] = at + lowest_bit(ends) + 1
+                place, ends = place + 1, ends & (ends - 1)
+        if line_end:
+            return at + lowest_bit(line_end) + 1, fields - 1
+        at += VECTOR
+
+
+@step
+def _field(starts: Table, place: int) -> tuple[int, int]:
+    return starts[np.uint64(place)], starts[np.uint64(place + 1)] - 1
+
+
+@step
+def _number(data: Bytes, starts: Table, place: int) -> int:
+    start, end = _field(starts, place)
+    return whole_number(data, start, end)
 
 
 @compiled
@@ -77,67 +115,66 @@ def scan(
     width: int,
     places: Table,
     starts: Table,
+    counts: Table,
     edits: Table,
     names: Bytes,
+    pages: Table,
     titles: Bytes,
-) -> tuple[int, int, int, int]:
-    """Why the scan stopped, and how many lines, other events and edits came before. `data` ends with LF."""
+    recent_pages: Table,
+) -> tuple[int, int]:
+    """Add to the edits and pages that are there; give why the scan stopped, and after how many lines.
 
-    def start(field: int) -> int:
-        return starts[places[field]]  # type: ignore[no-any-return]
-
-    def end(field: int) -> int:
-        return starts[places[field] + 1] - 1  # type: ignore[no-any-return]
-
-    def number(field: int) -> int:
-        return whole_number(data, start(field), end(field))
-
-    at = lines = others = count = name_bytes = title_bytes = 0
+    `data` ends with LF. A page that is among the `recent_pages` is not written again.
+    """
+    at = lines = 0
     while at < len(data):
-        starts[0], fields = at, 1
-        while data[np.uint64(at)] != _LF:
-            is_tab = data[np.uint64(at)] == _TAB
-            at += 1
-            starts[np.uint64(fields)] = at  # kept only after a tab; a branch here would be unpredictable
-            fields += is_tab
-        at += 1
+        at, fields = _split(data, at, starts)
         lines += 1
         if fields != width:
             if at - starts[0] <= len("\r\n"):
                 continue
-            return OTHER_WIDTH, lines, others, count
+            return OTHER_WIDTH, lines
         for offset in range(len(wiki)):
             if data[starts[0] + offset] != wiki[offset]:
-                return OTHER_WIKI, lines, others, count
-        is_revision = _holds(data, start(_ENTITY), end(_ENTITY), _REVISION)
-        if not (is_revision and _holds(data, start(_TYPE), end(_TYPE), _CREATE)):
-            others += 1
+                return OTHER_WIKI, lines
+        if not (
+            _holds(data, starts, places[_ENTITY], _REVISION) and _holds(data, starts, places[_TYPE], _CREATE)
+        ):
+            counts[OTHER_EVENTS] += 1
             continue
 
-        user, page, namespace, change = number(_USER_ID), number(_PAGE_ID), number(_NAMESPACE), number(_BYTES)
-        time, delay = moment(data, start(_TIME), end(_TIME)), number(_REVERT_DELAY)
-        if min(user, page, namespace, change, time, delay) == BAD:
-            return BAD_VALUE, lines, others, count
-        marks = MAIN_NAMESPACE if namespace == 0 and start(_NAMESPACE) < end(_NAMESPACE) else 0
+        user, page = _number(data, starts, places[_USER_ID]), _number(data, starts, places[_PAGE_ID])
+        change, delay = _number(data, starts, places[_BYTES]), _number(data, starts, places[_REVERT_DELAY])
+        start, end = _field(starts, places[_TIME])
+        time = moment(data, start, end)
+        if user == BAD or page == BAD or change == BAD or time == BAD or delay == BAD:
+            return BAD_VALUE, lines
+        marks = MAIN_NAMESPACE * (data[starts[places[_NAMESPACE]]] == _ZERO)
         for field, bit in _TRUTHS:
-            if places[field] >= 0 and data[start(field)] == _TRUE:
-                marks |= bit
+            if places[field] >= 0:
+                marks |= bit * (data[starts[places[field]]] == _TRUE)
         # The other sign of a bot, its name, also fits a person called Talbot.
-        if _holds(data, start(_BOT), end(_BOT), _GROUP) or _holds(
-            data, start(_BOT_THEN), end(_BOT_THEN), _GROUP
-        ):
+        if _holds(data, starts, places[_BOT], _GROUP) or _holds(data, starts, places[_BOT_THEN], _GROUP):
             marks |= BOT
-        name = _NAME if start(_NAME) < end(_NAME) else _NAME_THEN
-        if _holds(data, start(_HIDDEN_PARTS), end(_HIDDEN_PARTS), _USER):
-            user = 0
-        else:
-            name_bytes = copy(data, start(name), end(name), names, name_bytes)
-        if user <= 0 and not _holds(data, start(name), end(name), _IMPORTED):
+        start, end = _field(starts, places[_NAME])
+        name = places[_NAME if start < end else _NAME_THEN]
+        start, end = _field(starts, name)
+        if _holds(data, starts, places[_HIDDEN_PARTS], _USER):
+            user, end = 0, start
+        if user <= 0 and not _holds(data, starts, name, _IMPORTED):
             marks |= ANONYMOUS
-        title_bytes = copy(data, start(_TITLE), end(_TITLE), titles, title_bytes)
-        for column, value in enumerate(
-            (user, page, time, change, time + delay, marks, name_bytes, title_bytes)
-        ):
-            edits[count, column] = value
-        count += 1
-    return DONE, lines, others, count
+        edit = counts[EDITS]
+        edits[NAME_START, edit + 1] = copy(data, start, end, names, edits[NAME_START, edit])
+
+        slot, page_marks = page & (len(recent_pages) - 1), marks & (MAIN_NAMESPACE | REDIRECT)
+        if page <= 0 or recent_pages[slot, 0] != page * 4 + page_marks:
+            new = counts[PAGES]
+            start, end = _field(starts, places[_TITLE])
+            pages[TITLE_START, new + 1] = copy(data, start, end, titles, pages[TITLE_START, new])
+            pages[PAGE_ID, new], pages[PAGE_MARKS, new] = page, page_marks
+            recent_pages[slot, 0], recent_pages[slot, 1] = page * 4 + page_marks, new
+            counts[PAGES] += 1
+        edits[USER_ID, edit], edits[PAGE, edit], edits[TIME, edit] = user, recent_pages[slot, 1], time
+        edits[BYTES, edit], edits[REVERTED_AT, edit], edits[MARKS, edit] = change, time + delay, marks
+        counts[EDITS] += 1
+    return DONE, lines

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wikiglean.history.dumps.fields import compiled
+from wikiglean.history.dumps.compiling import compiled
 from wikiglean.history.dumps.xml_pages import Revisions
 from wikiglean.history.edits import Edits, Pages, marks
 from wikiglean.history.grouping import Numbers, coded, hashed, mixed, run_begins, sorted_order
@@ -86,6 +86,9 @@ def edits_of_edges(edges: Iterable[Any]) -> Edits:
         [("title", "ascending"), ("time", "ascending"), ("id", "ascending")]
     )
     page, _ = coded(rows["title"])
+    # Exports of one long page in several pieces often repeat a revision where they meet.
+    once = run_begins(page, rows["time"].to_numpy(), rows["id"].to_numpy()) | (rows["id"].to_numpy() == 0)
+    rows, page = rows.filter(once), page[once]
     latest = rows.filter(run_begins(page[::-1])[::-1].copy())
     pages = Pages(
         titles=latest["title"],

@@ -20,7 +20,7 @@ from wikiglean.history.index import UNKNOWN_TIME
 from wikiglean.history.page_titles import outside_main_namespace, spaced
 from wikiglean.wiki.titles import capitalize_first, parse_title
 
-LARGEST_ELEMENT = 128 * 2**20
+LARGEST_ELEMENT = 64 * 2**20
 REVISIONS_AT_ONCE = 2**17
 
 _FIRST_SCHEMA_WITH_TARGETS = 6

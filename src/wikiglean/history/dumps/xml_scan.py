@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikiglean.history.dumps import xml_tokens as xml
-from wikiglean.history.dumps.fields import BAD, Bytes, compiled, copy, moment, whole_number
+from wikiglean.history.dumps.compiling import Bytes, compiled, step
+from wikiglean.history.dumps.fields import BAD, copy, moment, whole_number
 from wikiglean.history.dumps.xml_tokens import MALFORMED, MORE, name_key
 
 DEEPEST = 200
@@ -39,7 +40,7 @@ _REDIRECT_TEXT_BYTES = 400
 Table = NDArray[np.int64]
 
 
-@compiled
+@step
 def _element(parent: int, name: int) -> int:
     if parent == REVISION:
         for key, kind in (
@@ -72,11 +73,11 @@ def _element(parent: int, name: int) -> int:
     return UNKNOWN
 
 
-@compiled
+@step
 def _digest(text: Bytes, length: int) -> int:
     digest = 1
     for at in range(length):
-        digest = digest * 1099511628211 ^ text[at]
+        digest = (digest * 1099511628211 ^ text[at]) & (2**63 - 1)
     return digest
 
 

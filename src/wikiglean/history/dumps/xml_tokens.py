@@ -2,35 +2,32 @@
 
 import numpy as np
 
-from wikiglean.history.dumps.fields import Bytes, compiled
+from wikiglean.history.dumps.compiling import VECTOR, Bytes, lowest_bit, places_of, step
 
 MORE, MALFORMED = -1, -2
 
 LESS, GREATER, SLASH, BANG, QUESTION, EQUALS, COLON, QUOTE, APOSTROPHE = b"<>/!?=:\"'"
 AMPERSAND, SEMICOLON, HASH, HYPHEN, OPEN_BRACKET, CLOSE_BRACKET, SPACE, CR, LF = b"&;#-[] \r\n"
 
+_KEY_BITS = 2**56 - 1
+
 
 def name_key(name: str) -> int:
     """What `read_name` gives for a name."""
-    key = 0
-    for byte in name.encode():
-        key = (key << 7 | key >> 57) % 2**64 ^ byte
-    return int(np.uint64(key).astype(np.int64))
+    return read_name(f"{name}>".encode(), 0)[1]  # type: ignore[arg-type]
 
 
-_LT, _GT, _AMP, _QUOT, _APOS = map(name_key, ("lt", "gt", "amp", "quot", "apos"))
-
-
-@compiled
+@step
 def find(data: Bytes, at: int, byte: int) -> int:
     while at < len(data):
-        if data[np.uint64(at)] == byte:
-            return at
-        at += 1
+        found = places_of(data, at, byte)
+        if found:
+            return at + lowest_bit(found)
+        at += VECTOR
     return MORE
 
 
-@compiled
+@step
 def skip_space(data: Bytes, at: int) -> int:
     while 0 <= at < len(data):
         if data[np.uint64(at)] > SPACE:
@@ -39,23 +36,26 @@ def skip_space(data: Bytes, at: int) -> int:
     return MORE
 
 
-@compiled
+@step
 def read_name(data: Bytes, at: int) -> tuple[int, int]:
     """Where a name ends, and a number that stands for it without its namespace prefix."""
-    key = np.uint64(0)
+    key = 0
     while at < len(data):
         byte = data[np.uint64(at)]
         at += 1
         if byte > GREATER or not (byte <= SPACE or byte == SLASH or byte >= COLON):
-            key = (key << np.uint64(7) | key >> np.uint64(57)) ^ np.uint64(byte)
+            key = (key << 7 & _KEY_BITS | key >> 49) ^ byte
         elif byte == COLON:
-            key = np.uint64(0)
+            key = 0
         else:
-            return at - 1, np.int64(key)
+            return at - 1, key
     return MORE, 0
 
 
-@compiled
+_LT, _GT, _AMP, _QUOT, _APOS = map(name_key, ("lt", "gt", "amp", "quot", "apos"))
+
+
+@step
 def read_attribute(data: Bytes, at: int) -> tuple[int, int, int]:
     """Where the value ends, where it starts, and the attribute's name."""
     at, name = read_name(data, at)
@@ -69,10 +69,10 @@ def read_attribute(data: Bytes, at: int) -> tuple[int, int, int]:
         return MORE, 0, 0
     if data[at] != QUOTE and data[at] != APOSTROPHE:
         return MALFORMED, 0, 0
-    return find(data, at + 1, np.int64(data[at])), at + 1, name
+    return find(data, at + 1, data[at]), at + 1, name
 
 
-@compiled
+@step
 def find_closing(data: Bytes, at: int, byte: int, count: int) -> int:
     """The ">" that follows `count` of `byte`, as in "-->"."""
     at = find(data, at + count, GREATER)
@@ -81,7 +81,7 @@ def find_closing(data: Bytes, at: int, byte: int, count: int) -> int:
     return at
 
 
-@compiled
+@step
 def decode(data: Bytes, at: int, end: int, out: Bytes, filled: int, literal: bool) -> int:
     """Add character data to `out`, and return how much of it is filled. Only XML's own entities exist."""
     while at < end:
@@ -104,7 +104,7 @@ def decode(data: Bytes, at: int, end: int, out: Bytes, filled: int, literal: boo
     return filled
 
 
-@compiled
+@step
 def _character(data: Bytes, at: int, end: int) -> int:
     if data[at] != HASH:
         name_end, name = read_name(data, at)

@@ -17,7 +17,7 @@ from wikiglean.files.tables import Layout, require_layout
 from wikiglean.history.edits import matches
 from wikiglean.history.tables.cells import COLUMNS, REQUIRED
 from wikiglean.history.tables.formats import ROWS_AT_ONCE
-from wikiglean.history.unpacking import whole_lines
+from wikiglean.history.unpacking import CHUNK_BYTES, whole_lines
 
 _BLOCK_BYTES = 32 * 2**20
 
@@ -29,7 +29,7 @@ def delimited_tables(
     if "\n" not in head.rstrip():  # lines end with a bare carriage return
         head, chunks = head.replace("\r", "\n"), (chunk.replace(b"\r", b"\n") for chunk in chunks)
     layout = require_layout(head, COLUMNS, REQUIRED, str(path))
-    quoted = layout.separator != "\t" or _tabs_with_quoting(whole_lines(again(), path), layout)
+    quoted = layout.separator != "\t" or _tabs_with_quoting(whole_lines(again(), path, CHUNK_BYTES), layout)
     blocks = whole_lines(chunks, path, _BLOCK_BYTES)
     first = io.BytesIO(next(blocks))
     line = len(list(islice(first, layout.header_line + 1)))
