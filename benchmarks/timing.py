@@ -46,19 +46,21 @@ def heading(title):
 
 
 def row(work, ours, peer="", ratio="", target=""):
-    """One line of the table; floats are seconds."""
+    """One line of the table; floats are seconds, and a pair is a name and a value."""
     print("| " + " | ".join(map(_cell, (work, ours, peer, ratio, target))) + " |", flush=True)
 
 
 def versus(work, ours, peer_name, peer, target=""):
     """A row that compares two times."""
     ratio = f"{peer / ours:.1f} times faster" if peer >= ours else f"{ours / peer:.2f} times its time"
-    row(work, ours, f"{peer_name}: {_cell(peer)}", ratio, target)
+    row(work, ours, (peer_name, peer), ratio, target)
 
 
 def _cell(value):
     if isinstance(value, Usage):
         return f"{_cell(value.seconds)}, {value.gigabytes:.2f} GB"
+    if isinstance(value, tuple):
+        return f"{value[0]}: {_cell(value[1])}"
     if isinstance(value, float):
         return f"{value * 1000:.3g} ms" if value < 0.1 else f"{value:.3g} s"
     return str(value)

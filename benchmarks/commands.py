@@ -1,0 +1,97 @@
+"""Every command beside its library call, on the bundled sample and on real data."""
+
+import gzip
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import wikiglean
+from benchmarks.timing import SHARED_DATA, command, heading, row, seconds, versus
+from tests.cases import ARTICLE_FILE, PAGES_FOLDER, sample_case
+from wikiglean.api.demo import FOLDER, demo
+
+STATEMENT = "It was first described in 1758 by a Swedish naturalist."
+FORMATS = ("table", "json", "jsonl", "csv", "wikitext", "html")
+
+
+def both(work, arguments, call, repeats=3):
+    """The library's time leaves out what a program pays once: starting Python and importing."""
+    call()
+    whole, inside = command(*arguments, repeats=repeats), seconds(call, repeats)
+    row(work, whole, ("library call", inside), f"{whole.seconds - inside:+.2f} s")
+
+
+def discover_rows(name, edits, members, scratch, settings):
+    index = scratch / "index"
+    both(
+        f"`index`, {name}",
+        ["index", edits, "--out", index],
+        lambda: wikiglean.build_index(edits, index, settings=settings),
+    )
+    both(f"`info`, {name}", ["info", index], lambda: wikiglean.open_index(index).info)
+    both(
+        f"`discover`, {name}",
+        ["discover", members, "--index", index],
+        lambda: wikiglean.discover(members, index=index, settings=settings),
+    )
+    return index
+
+
+def check_row(name, article, settings):
+    both(
+        f"`check`, {name}",
+        ["check", article, STATEMENT],
+        lambda: wikiglean.check(article, STATEMENT, settings=settings),
+    )
+
+
+def batch_row(name, job, cases, scratch):
+    path = scratch / "cases.jsonl"
+    path.write_text("".join(json.dumps(case | {"id": n}) + "\n" for n, case in enumerate(cases)), "utf-8")
+    call = getattr(wikiglean, f"{job}_batch")
+    arguments = [job, "--batch", path, "--format", "jsonl"]
+    both(f"`{job} --batch`, {len(cases):,} {name}", arguments, lambda: list(call(path)), repeats=1)
+
+
+def format_rows(name, results):
+    times = [seconds(lambda form=form: "".join(wikiglean.render(results, form))) for form in FORMATS]
+    row(f"`render`, {name}: {', '.join(FORMATS)}", ", ".join(f"{each * 1000:.0f}" for each in times) + " ms")
+
+
+def real_claims():
+    with gzip.open(SHARED_DATA / "claims.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [
+            {"title": each["title"], "sections": [{"text": each["text"]}], "statement": each["statement"]}
+            for each in map(json.loads, lines)
+        ]
+
+
+def main(quick):
+    heading("Commands and library calls")
+    bare = seconds(lambda: subprocess.run([sys.executable, "-c", "pass"], check=True), 5)
+    for arguments in (["--help"], ["complement", "--help"]):
+        taken = command(*arguments, repeats=5).seconds
+        versus(f"`{' '.join(arguments)}`", taken, "starting Python", bare, "under 0.3 s")
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        settings = wikiglean.Settings(cache_dir=str(scratch / "cache"), data_dir=str(scratch / "data"))
+        both("`demo`", ["demo"], demo)
+        discover_rows("the sample", FOLDER / "edits.csv", FOLDER / "Curious articles.txt", scratch, settings)
+        both(
+            "`complement`, the sample",
+            ["complement", ARTICLE_FILE, "--pages", PAGES_FOLDER],
+            lambda: wikiglean.complement(ARTICLE_FILE, pages=[PAGES_FOLDER], settings=settings),
+        )
+        check_row("the sample", ARTICLE_FILE, settings)
+        for count in (100,) if quick else (100, 1000):
+            batch_row("sample cases", "complement", [sample_case()] * count, scratch)
+        if quick or not SHARED_DATA.is_dir():
+            return
+        wiki = SHARED_DATA / "edits" / "enwiki"
+        members = wiki / "lists" / "video-games.txt"
+        index = discover_rows("478,000 real edits", wiki / "edits.csv.gz", members, scratch, settings)
+        format_rows("500 candidates", [wikiglean.discover(members, index=index, top=500, settings=settings)])
+        check_row("a real article of 875 kB", SHARED_DATA / "articles" / "html" / "Dog.html", settings)
+        batch_row("real statements", "check", real_claims(), scratch)
