@@ -3,8 +3,10 @@
 import json
 import re
 
+import lxml.html
 import pytest
 
+import wikiglean
 from wikiglean.errors import InputError, LimitError
 from wikiglean.wiki.articles import html
 from wikiglean.wiki.articles.html import article_from_html
@@ -61,6 +63,15 @@ def test_prose_facts_and_furniture_are_told_apart(wrapper):
     ]
     assert article.other_names == ("Old Plodder",)
     assert article.references == ("https://example.org/log", "https://example.net/")
+
+
+def test_collapsed_text_is_read_and_maintenance_marks_are_not():
+    article = article_from_html(
+        '<p>It ran<sup class="any"><a href="/">[réf. souhaitée]</a></sup>.</p><table class="infobox">'
+        '<tr style="display: none"><th>Crew</th><td>Two</td></tr><tr><th>Stops</th><td>'
+        '<div class="mw-collapsible-content" style="display:none">Harrow</div></td></tr></table>'
+    )
+    assert outline(article) == [("", "It ran.", ("Crew: Two", "Stops: Harrow"))]
 
 
 def test_a_saved_page_gives_its_details_and_the_callers_win():
@@ -154,6 +165,37 @@ def test_real_pages(shared_data, name, title, language, fact):
     assert not re.search(
         r"\[(\d+|edit|citation needed)\]|Main articles?:|mw-parser|displaystyle|Retrieved \d", prose
     )
+
+
+def test_every_word_shown_in_a_real_infobox_is_in_the_article(shared_data):
+    boxes = 0
+    for path in (shared_data / "articles" / "html").glob("[!r]*.html"):
+        sections = read_article(path).sections
+        known = "".join("".join(row for section in sections for row in section.facts).split())
+        page = lxml.html.fromstring(path.read_text(encoding="utf-8"))
+        for box in page.xpath(
+            "//*[contains(concat(' ', @class), ' infobox') and not(contains(@class, 'sister') or contains(., 'Library resources'))]"
+        ):
+            boxes += 1
+            unseen = (
+                "self::sup or self::style or contains(translate(@style, ' ', ''), 'display:none')"
+                " or contains(@class, 'noprint') or contains(@class, 'geo-nondefault')"
+            )
+            shown = " ".join(box.xpath(f".//text()[not(ancestor::*[{unseen}])]"))
+            assert [word for word in re.findall(r"\w+", shown) if word not in known] == [], path.name
+    assert boxes >= 7
+
+
+@pytest.mark.parametrize(
+    ("name", "statement"),
+    [
+        ("html/Q748282-en.html", "The peak Roman-Kosh has an elevation of 1,545 m."),
+        ("html/Q4185820-en.html", "William A. Scott was one of the designers."),
+        ("wikitext/royal_cinema.wiki", "Its architect was Benjamin Swartz."),
+    ],
+)
+def test_a_fact_of_a_real_infobox_is_not_new(shared_data, name, statement):
+    assert wikiglean.check(shared_data / "articles" / name, statement).verdict == "already_said"
 
 
 def test_a_real_reply_of_the_parser_in_french(shared_data):

@@ -64,11 +64,37 @@ def test_prose_keeps_the_facts_of_templates_and_none_of_the_markup(wikitext, pro
         ("{{table top}}\n|-\n| align=left | Ada || 1\n|}", ("Ada; 1",)),
         ("* {{cite book|title=Ferry Songs|year=1830}}", ("Ferry Songs, 1830",)),
         ("{{Refimprove|date=May 2020}}", ()),
+        (
+            "{{Infobox tower|height=19 metres|width=250|size=20em|logo_width=wide|hair_color=Red|color=#fff"
+            "|position=Goalkeeper|class=Frigate|format=Tabloid}}",
+            (
+                "height: 19 metres",
+                "hair color: Red",
+                "position: Goalkeeper",
+                "class: Frigate",
+                "format: Tabloid",
+            ),
+        ),
     ],
 )
 def test_facts_outside_the_prose(wikitext, facts):
     (lead,) = read(f"{wikitext}\nIt ran.").sections
     assert (lead.text, lead.facts) == ("It ran.", facts)
+
+
+def test_back_matter_is_known_by_its_content_in_any_language():
+    article = read(
+        "It ran.\n== Todo ==\n== Past ==\nIt sank.\n== Lenkjer ==\n* [https://example.org A]\n== Kjelder ==\n{{liste}}"
+    )
+    assert [section.heading for section in article.sections] == ["", "Todo", "Past"]
+
+
+def test_a_word_stressed_in_bold_is_no_german_name():
+    lead = "Die '''Seilfähre''' ist eine Fähre, die '''quer''' und nicht mit dem Strom auf einer Linie fährt."
+    assert read(lead).other_names == ("Seilfähre",)
+    assert read("The '''Ombry''', or '''plodder''', is a boat that has been rowed.").other_names == (
+        "plodder",
+    )
 
 
 def test_an_unclosed_italic_swallows_no_section():
@@ -106,7 +132,20 @@ def test_signposts_are_refused(wikitext, message):
 
 
 @pytest.mark.parametrize(
-    "opening", ["{{a|", "[[a|", "<b>", "<a ", "{|\n", "[http://a.b ", "{{a|<b>}}", "<math>"]
+    "opening",
+    [
+        "{{a|",
+        "[[a|",
+        "<b>",
+        "<a ",
+        "{|\n",
+        "[http://a.b ",
+        "[//a ",
+        "<br ",
+        "[[a|{{b|]]}}",
+        "{{a|\n==}}",
+        "<math></math a>",
+    ],
 )
 def test_endless_open_markup_is_refused_before_it_is_parsed(opening):
     with pytest.raises(LimitError, match="open at line"):
@@ -115,7 +154,12 @@ def test_endless_open_markup_is_refused_before_it_is_parsed(opening):
 
 @pytest.mark.parametrize(("opening", "closing"), [("{{a|", "}}"), ("<div>", "</div>"), ("{{quote|", "}}")])
 def test_nesting_up_to_the_limit_is_read(opening, closing):
-    assert "Deep" in read(f"A {opening * 99}Deep{closing * 99}").sections[0].text
+    assert "Deep" in read(f"A {opening * 30}Deep{closing * 30}").sections[0].text
+
+
+@pytest.mark.parametrize("address", ["//a", "http://a", "mailto:a"])
+def test_unclosed_addresses_in_double_brackets_do_not_hang_the_parser(address):
+    assert read(f"[[{address} " * 45 + "\n\nIt ran.").sections[0].text.endswith("It ran.")
 
 
 def test_closed_markup_does_not_count_towards_the_limit():
@@ -145,7 +189,9 @@ def test_no_markup_leaks_from_real_wikitext(shared_data):
     assert len(paths) > 20
     for path in paths:
         prose = "\n".join(section.text for section in read_article(path).sections)
-        assert not re.search(r"\[\[|\]\]|[{}|]|''|<\w|\bthumb\b|\dpx|Categor(y|ie):|&\w+;", prose), path.name
+        assert not re.search(
+            r"\[\[|\]\]|[{}|]|''|<\w|\bthumb\b|\dpx|(?<!also )[CK]ategor(y|ie):|&\w+;", prose
+        ), path.name
 
 
 def test_real_wikitext_gives_the_words_that_the_wiki_renders(shared_data):

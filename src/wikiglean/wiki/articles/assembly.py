@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from wikiglean.errors import InputError, LimitError
 from wikiglean.model.documents import Article
+from wikiglean.text.languages import language_of
 from wikiglean.wiki.articles import traits
 from wikiglean.wiki.articles.outline import Part, sections_of
 
@@ -50,7 +51,10 @@ def assemble(
     if not text.strip():
         raise InputError(f"{title!r} has no text. Save the article itself, as HTML, wikitext or plain text.")
     labels = [label.replace("_", " ") for label in labels]
-    by_folded = {name.casefold(): name for name in reversed(list(names)) if 1 < len(name) <= LONGEST_NAME}
+    names = [name for name in names if 1 < len(name) <= LONGEST_NAME]
+    if any(map(str.islower, names)) and (language or language_of(text)) == "de":
+        names = [name for name in names if not name.islower()]  # nouns have capitals, so this is emphasis
+    by_folded = {name.casefold(): name for name in reversed(names)}
     by_folded.pop(title.casefold(), None)
     return Article(
         title=title,

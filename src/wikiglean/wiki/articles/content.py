@@ -33,8 +33,10 @@ _SOURCE_LISTS = frozenset({"references", "mw-references", "reflist", "refbegin",
 _BESIDE_PROSE = frozenset(
     "infobox infobox_v2 infobox_v3 portable-infobox taxobox thumb gallery quotebox floatright".split()
 )
+_SHOWN_ON_A_CLICK = frozenset({"navcontent", "mw-collapsible-content"})
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_LONGEST_COLUMN_HEADING = 100  # characters that every row repeats
 _SHORTEST_NOTE = 30  # characters; anything shorter is an author and a page number
 
 
@@ -47,6 +49,7 @@ def _kind_of_class(attribute: str) -> str:
         ("math", ("mwe-math-element",)),
         ("unread", _UNREAD_CLASSES),
         ("beside", _BESIDE_PROSE),
+        ("collapsed", _SHOWN_ON_A_CLICK),
     ):
         if any(name in known for name in classes):
             return kind
@@ -56,10 +59,11 @@ def _kind_of_class(attribute: str) -> str:
 def _kind(element: Element) -> str:
     if element.tag in _UNREAD_TAGS or element.get("role") == "navigation" or element.get("id") == "toc":
         return "unread"
-    if _HIDDEN.search(element.get("style", "")):
-        return "unread"
     kind = _kind_of_class(element.get("class", ""))
-    stands_aside = element.tag in ("figure", "aside") or element.get("id") == "coordinates"
+    is_collapsed = kind == "collapsed" or element.tag not in ("span", "div", "p")
+    if _HIDDEN.search(element.get("style", "")) and not is_collapsed:
+        return "unread"
+    stands_aside = element.tag in ("figure", "aside") or element.get("id") in ("coordinates", "sous_titre_h1")
     return "beside" if kind == "plain" and stands_aside else kind
 
 
@@ -82,6 +86,7 @@ class Content:
         self.bold_names: list[str] = []
         self.addresses: list[str] = []
         self._body = body
+        self._in_note = False
         self._pending: list[str] = []  # the text since the last block boundary
         self._read_children(body, self.parts[0].lines)
         self._end_line(self.parts[-1].lines)
@@ -160,6 +165,8 @@ class Content:
         elif element.tag == "sup" and len(element) == 0 and (element.text or "").lstrip("-−").isdecimal():
             self._pending.append(_all_text(element).translate(_RAISED))  # or 10⁶ would read as 106
             return
+        elif element.tag == "sup" and _all_text(element).lstrip().startswith("["):
+            return  # "[citation needed]", under whatever class the wiki gives it
         pending, start = self._pending, len(self._pending)
         self._read_children(element, lines)
         if element.tag in ("b", "strong") and lines is self.parts[0].lines:
@@ -172,11 +179,13 @@ class Content:
     def _read_note(self, mark: Element) -> None:
         """Citations are marked with a number, and explanatory notes with a letter or a word."""
         link = mark.find(".//a")
-        if link is None or not any(map(str.isalpha, _all_text(mark))):
+        if link is None or self._in_note or not any(map(str.isalpha, _all_text(mark))):
             return
         note = self._footnotes.pop(link.get("href", "").partition("#")[2], None)
         if note is not None and note.find(".//cite") is None:
+            self._in_note = True  # or a chain of notes on notes could go on without end
             text = " ".join(self._lines_of(note)).lstrip("↑^ ")
+            self._in_note = False
             if len(text) >= _SHORTEST_NOTE:
                 self.parts[-1].facts.append(text)
 
@@ -190,7 +199,7 @@ class Content:
                 continue
             texts = [_listed(self._lines_of(cell)) for cell in cells]
             if len(cells) > 1 and all(cell.tag == "th" for cell in cells):
-                headings = texts
+                headings = [text[:_LONGEST_COLUMN_HEADING] for text in texts]
                 lines.append("; ".join(filter(None, texts)))
             elif len(texts) == len(headings):
                 lines.append(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from html import escape, unescape
+from itertools import dropwhile
 
 import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Node, Tag, Template, Text, Wikilink
@@ -19,7 +20,7 @@ _CATEGORY = re.compile(
 _PREFIXED = re.compile(r"[\w-]+:(\S.*)")
 _IMAGE_OPTION = re.compile(
     r"thumb(nail)?|frame(d|less)?|border|left|right|cent(er|re)|none|baseline|middle|top|bottom|mini(atur|atura)?"
-    r"|links|rechts|vignette|gauche|droite|мини|слева|справа|(upright|hochkant|redresse)[ =\d.]*|\d*x?\d+ ?(px|пкс)"
+    r"|links|rechts|vignette|gauche|droite|мини|слева|справа|(upright|hochkant|redresse)[ =\d.]*|[\dx]+ ?(px|пкс)"
     r"|\w+ ?=.*",
     re.I | re.S,
 )
@@ -37,6 +38,7 @@ _UNREAD_TAGS = frozenset(
 _BLOCK_TAGS = frozenset({"div", "blockquote", "center", "section", "poem", "onlyinclude", "noinclude"})
 _KEPT_TAGS = frozenset("table tr td th caption ul ol li p b sup cite span".split())
 _LIST_MARKS = frozenset("*#;:")
+_LONGEST_NAME = 255  # as of any page of a wiki
 
 
 class Renderer:
@@ -66,7 +68,8 @@ class Renderer:
             return f"<h{level}>{_styled(self._inline(shown[0].title.nodes))}</h{level}>"
         if shown and _is_list_mark(shown[0]):
             is_hatnote = _HATNOTE.fullmatch("".join(map(str, line)))
-            return "" if is_hatnote else f"<li>{_styled(self._inline(line))}</li>"
+            item = dropwhile(_is_list_mark, line[line.index(shown[0]) :])
+            return "" if is_hatnote else f"<li>{_styled(self._inline(item))}</li>"
         if shown and isinstance(shown[0], Text) and shown[0].value.startswith(("{|", "|", "!")):
             return self._loose_row(line)
         if all(map(_can_stand_alone, shown)):
@@ -99,14 +102,9 @@ class Renderer:
         if isinstance(node, Wikilink):
             return self._link(node)
         if isinstance(node, ExternalLink):
-            label = (
-                self._inline(node.title.nodes)
-                if node.title
-                else ""
-                if node.brackets
-                else escape(str(node.url))
-            )
-            return f'<a class="external" href="{escape(str(node.url))}">{label}</a>'
+            address = escape(str(node.url))
+            label = self._inline(node.title.nodes) if node.title else "" if node.brackets else address
+            return f'<a class="external" href="{address}">{label}</a>'
         if isinstance(node, Template):
             return self._template(node, alone=False)
         if isinstance(node, Heading):
@@ -154,7 +152,7 @@ class Renderer:
 
     def _template(self, template: Template, *, alone: bool) -> str:
         name, _, argument = " ".join(str(template.name).replace("_", " ").split()).partition(":")
-        name = name.lower()
+        name = name[:_LONGEST_NAME].lower()
         self.labels.append(name)
         if name == "formatnum":
             return self._inline(template.name.nodes).partition(":")[2].strip()

@@ -54,7 +54,9 @@ def sections_of(parts: list[Part]) -> tuple[Section, ...]:
     sections: list[Section] = []
     for part in reversed(kept):
         has_subsections = bool(sections) and sections[-1].level > part.level
-        if has_subsections or not _only_sources(part):
+        # Empty at the article's end, it is a list of references that a template would have filled.
+        is_last_and_empty = bool(part.heading) and not (sections or part.lines or part.facts)
+        if has_subsections or not (is_last_and_empty or _only_sources(part)):
             facts = tuple(dict.fromkeys(part.facts))
             sections.append(
                 Section(heading=part.heading, level=part.level, text="\n".join(part.lines), facts=facts)

@@ -34,8 +34,14 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
 )
 # Parameters that say how a template looks, and not what it says.
 _PRESENTATION = re.compile(
-    r"(.*[ _-])?(image|img|bild|logo|alt|size|width|height|style|colou?r|align|upright|class|icon|signature"
-    r"|embed|display|format|link|abbr|lang|df|mf|reason|border|direction|position|pushpin.*|mapframe.*)\d*",
+    r"((pushpin|mapframe).*|(.*[ _-])?(image|img|bild|logo|alt|style|align|upright|signature|embed|display)"
+    r"|link|abbr|lang|df|mf|reason|border|direction|icon"
+    r"|(image|img|bild|logo|map|photo|flag|seal|total|bg|background|text|font|label|header|title)"
+    r"[ _-]?(size|width|height|colou?r|class|position))\d*",
+)
+# A tower has a height and a player a position: there, only the value shows what is meant.
+_LAYOUT_VALUE = re.compile(
+    r".*=([\d.x]+ ?(px|r?em)|#[\da-f]{3,6}|auto)|(size|width|height)=[\d.]+%?|(position|float)=(left|right|center)"
 )
 _FILE_NAME = re.compile(r".*\.(jpe?g|png|svg|gif|webp|tiff?|og[gva]|webm|mp3|wav|flac|mid|pdf|djvu)", re.I)
 _SIGNS = {
@@ -56,7 +62,8 @@ def is_file_name(text: str) -> bool:
 
 
 def states_fact(parameter: str, value: str) -> bool:
-    is_presentation = _PRESENTATION.fullmatch(parameter.lower()) or re.fullmatch(r"\d+ ?px", value)
+    parameter = parameter.lower()
+    is_presentation = _PRESENTATION.fullmatch(parameter) or _LAYOUT_VALUE.fullmatch(f"{parameter}={value}")
     return bool(value) and not is_presentation and not is_file_name(value)
 
 
@@ -83,7 +90,7 @@ def _measure(values: list[str], named: dict[str, str]) -> str:
 def _date(values: list[str], named: dict[str, str]) -> str:
     if not values or not re.fullmatch(r"\d{3,4}", values[0]):
         return " ".join(values[:1])
-    year, month, day = (*values, "", "")[:3]
+    year, month, day = (values[0].lstrip("0"), *values[1:], "", "")[:3]
     if not re.fullmatch(r"0?[1-9]|1[0-2]", month):
         return year
     return f"{day.lstrip('0')} {_MONTHS[int(month) - 1]} {year}".strip()

@@ -9,7 +9,7 @@ from wikiglean.wiki.articles.assembly import assemble, disambiguation_error, red
 from wikiglean.wiki.articles.content import Content
 from wikiglean.wiki.articles.html import parse
 from wikiglean.wiki.articles.markup import Renderer
-from wikiglean.wiki.articles.nesting import refuse_deep_nesting
+from wikiglean.wiki.articles.nesting import safe_to_parse
 
 LONGEST_WIKITEXT = 4_000_000  # characters; MediaWiki itself stores 2 MB at most
 
@@ -30,10 +30,9 @@ def article_from_wikitext(text: str, *, title: str) -> Article:
     if shown := _DISPLAY_TITLE.search(text):
         title = shown[1].replace("''", "").strip() or title
 
-    refuse_deep_nesting(text, title)
     renderer = Renderer()
     # With style tags, one unclosed '' would swallow the sections up to the next.
-    html = renderer.blocks(mwparserfromhell.parse(text, skip_style_tags=True))
+    html = renderer.blocks(mwparserfromhell.parse(safe_to_parse(text, title), skip_style_tags=True))
     if any(map(_DISAMBIGUATION.fullmatch, renderer.labels)):
         raise disambiguation_error(title)
     content = Content(parse(html, title))

@@ -1,0 +1,76 @@
+"""Saved articles in the three formats, and the judging sheets of `evaluate complement`."""
+
+import tempfile
+from pathlib import Path
+
+from wikiglean.api.complement_figures import plot_complement_evaluation, scores_text
+from wikiglean.gaps.evaluation.key import Key, KeyedArticle, Run, read_key
+from wikiglean.gaps.evaluation.scores import MEASURES, score
+from wikiglean.gaps.evaluation.sheet import read_sheet
+from wikiglean.wiki.articles.html import article_from_html
+from wikiglean.wiki.articles.plain_text import article_from_text
+from wikiglean.wiki.articles.wikitext import article_from_wikitext
+
+SHEET = b'Item;article;topic;NEW\nmissing-1-1;A;wool;\n;a;bells;\ns1;A;"Wool; trade";yes\ns2;A;none;0\n'
+KEY = Key(sentences=2, articles=(KeyedArticle(name="A", runs=(Run(method="m", clusters=(("s1", "s2"),)),)),))
+
+
+def saved_article(data):
+    text = data.decode(errors="replace")
+    reader = {"<": article_from_html, "#": article_from_text}.get(text[:1], article_from_wikitext)
+    article = reader(text, title="Ombry")
+    assert article.title and (article.sections[0].heading, article.sections[0].level) == ("", 1)
+    for section in article.sections:
+        assert all(line == line.strip() for line in (*section.text.split("\n"), *section.facts))
+        assert not any("\n" in line for line in (section.heading, *section.facts))
+    assert all(address.lower().startswith("http") for address in article.references)
+
+
+def sheet_or_key(data):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "file")
+        path.write_bytes(data)
+        key = KEY
+        if data.startswith(b"{"):
+            key = read_key(path)
+            path.write_bytes(SHEET)
+        evaluation = score(key, {"judge": read_sheet(path, key)})
+    for row in evaluation.by_article:
+        assert all(0 <= (getattr(row, measure) or 0) <= 1 for measure in MEASURES)
+    assert scores_text(evaluation, "csv") and plot_complement_evaluation(evaluation)
+
+
+WIKITEXT = """{{DISPLAYTITLE:''Ombry''}}{{Infobox ship|built={{start date|1820|3|4}}|height=9 m|image=A.jpg}}
+:''See [[Ferry]].''
+The '''Ombry''' ({{IPA|/a/}}) is {{convert|5|to|6|ft|m}} of {{frac|1|2}}<ref>{{cite web|url=http://a.example|doi=1}}</ref>
+{{nihongo|a|b}} {{as of|2020|lc=y}} {{coord|1|2}} {{ill|A|de}} {{formatnum:18}} {{efn|A note.}} &amp;<!-- c -->
+== Past ==
+[[File:A.jpg|thumb|90px|A [[b|c]]]] <gallery>\nA.jpg|B\n</gallery> {{quote|text=It leaks.}}{{#tag:ref|x|group=n}}
+{| class="wikitable"\n|+ Trips\n! A !! B\n|-\n| 1 || 2\n|}\n* [http://a.example B]\n[[Category:Living people]]"""
+HTML = """<html about="//a/revision/5" lang="en"><title>Ombry - Wikipedia</title>
+<link rel="canonical" href="//a.example/wiki/Ombry"><link rel="mw:PageProp/Category" href="./Category:A">
+<script>{"wgTitle":"O","wgRevisionId":7,"wgCategories":["A"],"wgPageContentLanguage":"de"}</script>
+<div id="mw-content-text"><table class="infobox"><caption>C</caption><tr><th>A</th><td>B<br>C</td></tr></table>
+<p>The <b>Ombry</b> 10<sup>3</sup><sup class="reference"><a href="#n">[a]</a></sup>
+<span class="mwe-math-element"><mi>x</mi></span></p><dd><i><a>B</a></i></dd><h2>Past</h2><figure>A</figure>
+<ul><li><cite>A</cite></li><li><a class="external" href="//a.example">A</a></li></ul>
+<h2>Notes</h2><ol class="references"><li id="n">A note that is long enough to be kept.</li></ol></div>"""
+
+TARGETS = {
+    "saved_articles": (
+        saved_article,
+        [
+            WIKITEXT.encode(),
+            HTML.encode(),
+            b"# Ombry\n\nA ferry,\nof oak.[1]\n== Past ==\n* It ran.\n## See also",
+        ],
+    ),
+    "complement_sheets": (
+        sheet_or_key,
+        [
+            SHEET,
+            b'{"format": "wikiglean-complement-key", "version": 1, "sentences": 2, "articles": [{"name": "A",'
+            b' "runs": [{"method": "lda", "topics": 20, "clusters": [["s1"], ["s2", "s1"]]}]}]}',
+        ],
+    ),
+}
