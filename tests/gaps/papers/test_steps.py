@@ -1,4 +1,4 @@
-"""Steps 2 to 5 on one small invented case, worked out by hand.
+"""Steps 2 to 5 on one small invented case, worked out below.
 
 The words, and their topics (0 boats, 1 wool, 2 bells), with alpha = 1:
 

@@ -30,7 +30,8 @@ def sample(model: Any, documents: Sequence[Sequence[str]], iterations: int) -> S
     """Run a tomotopy model's Gibbs sampler on all documents together."""
     for words in filter(None, documents):
         model.add_doc(words)
-    model.train(iterations, workers=1)  # more workers give another result on each run
+    # More workers give another result on each run. Only during a callback can Python see Ctrl-C.
+    model.train(iterations, workers=1, callback=lambda *_: None)
     # tomotopy holds no empty document, so ours are put back in their places.
     sampled = ((document.words, document.topics) for document in model.docs)
     rows = [np.array(next(sampled) if words else ((), ()), np.intp) for words in documents]
