@@ -28,6 +28,29 @@ The lighthouse was completed in 1871. It was automated in 1964.
 <references/>
 [[Category:Odd places]]"""
 
+# Pages on the stage's web, by path: a title and a text.
+WEB = {
+    "/lights/vell": (
+        "The low light of Vell",
+        "The Upside-down Lighthouse is a granite lighthouse on a cliff in the Vell Islands.\n"
+        "The engineer Petra Quill put the lantern at the foot of the tower because fog hides the cliff top "
+        "on 200 days a year.\n"
+        "The lighthouse was completed in 1871, and its first keeper climbed down 112 steps to light the lamp.",
+    ),
+    "/courier/storm": (
+        "Storm reaches the Upside-down Lighthouse",
+        "A storm in January 1953 flooded the lantern room of the Upside-down Lighthouse and broke its lens.\n"
+        "The granite lighthouse stayed dark for nine weeks, while a ferry moored under the cliff showed a lamp.\n"
+        "Fog hides the cliff top on 200 days a year, which is why Petra Quill designed the lighthouse that way.",
+    ),
+    "/heritage/lighthouse": (
+        "Upside-down Lighthouse, Vell Islands",
+        "The Upside-down Lighthouse in the Vell Islands became a listed monument in 1988.\n"
+        "The lens of the lighthouse, broken by the storm of January 1953, is shown in the harbour museum.\n"
+        "About 4,000 people visit the granite tower on the cliff each summer.",
+    ),
+}
+
 CITATION = (
     '<cite class="citation">{{#if:{{{last|{{{last1|{{{author|}}}}}}}}}|{{{last|{{{last1|{{{author}}}}}}}}}. }}'
     "[{{{url}}} {{{title}}}]. {{{website|{{{journal|}}}}}} {{{date|}}} {{{access-date|}}}</cite>"

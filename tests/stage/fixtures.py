@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.stage import content, mediawiki
+from tests.stage.wikimedia import Wikimedia
 
 
 @pytest.fixture(scope="session")
@@ -23,3 +24,9 @@ def stage_wiki(new_wiki):
     content.fill(wiki)
     with wiki.serving():
         yield wiki
+
+
+@pytest.fixture
+def wikimedia(monkeypatch):
+    """With this, "en" and Wikimedia's other wikis are played locally."""
+    return Wikimedia(monkeypatch)

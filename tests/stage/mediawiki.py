@@ -104,6 +104,7 @@ class MediaWiki:
         self.import_dump(dump)
 
     def import_dump(self, path, *options):
+        """`options` are those of importDump.php."""
         self._run("importDump.php", "--username-prefix=imported", *options, path)
         self._run("runJobs.php", "--quiet")
         self.sql("DELETE FROM objectcache")

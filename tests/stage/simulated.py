@@ -75,9 +75,11 @@ class SimulatedWiki:
         onward, room = None, ROWS
         first_page, first_user = map(int, asked.get("pccontinue", (0, 0)))
         for page in pages:
-            users = self._contributors[self._page_starts[page["pageid"] - 1] : self._page_starts[page["pageid"]]]
+            users = self._contributors[
+                self._page_starts[page["pageid"] - 1] : self._page_starts[page["pageid"]]
+            ]
             if "info" in asked.get("prop", ()):
-                page["length"] = 2000 + 50 * len(users)
+                page["length"] = 2000
             if "contributors" in asked.get("prop", ()) and page["pageid"] >= first_page and not onward:
                 users = (users[users >= first_user] if page["pageid"] == first_page else users).tolist()
                 if users[:room]:

@@ -59,8 +59,12 @@ def discover(
     """
     settings = settings or load_settings()
     find_method(method)
-    if top < 1 or (budget is not None and budget < 1):
-        raise UsageError("--top and --budget must be at least 1.")
+    numbers = {"top": top, "budget": budget, "max-editors": None if max_editors == "auto" else max_editors}
+    for option, number in numbers.items():
+        if number is not None and (isinstance(number, str) or number < 1):
+            raise UsageError(f"--{option} must be a number from 1, not {number!r}.")
+    if index is not None and budget is not None:
+        raise UsageError("--budget is for sampling a live wiki. Leave out either it or --index.")
     if index is None and budget is None:
         index = settings.index
     if index is not None and not isinstance(index, Index):
@@ -123,11 +127,9 @@ def _from_index(inquiry: Inquiry, index: Index, wiki: "Wiki | None") -> Discover
 
     from wikiglean.ranking.live.vetting import Vetting
 
-    vetting = Vetting(
-        wiki, members=(*inquiry.listed.titles, *found.values()), hidden=(*inquiry.hidden, *inquiry.rejected)
-    )
-    ranking, skipped = vetting.best(lambda top: inquiry.ranked(index, members.values(), top), inquiry.top)
-    return inquiry.answered(ranking, found, wiki=wiki.name, skipped=skipped)
+    vetting = Vetting(wiki, inquiry, found.values())
+    ranking = vetting.best(lambda top: inquiry.ranked(index, members.values(), top))
+    return inquiry.answered(ranking, found, wiki=wiki.name, skipped=vetting.skipped)
 
 
 def _members_in(index: Index, titles: Sequence[str], wiki: "Wiki | None") -> dict[str, int]:

@@ -1,6 +1,6 @@
 """`wikiglean discover`"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,8 @@ from typer import Argument, Option
 
 from wikiglean.cli.contact import with_contact
 from wikiglean.cli.options import ContactOption, FormatOption, OutputOption, SeedOption, WikiOption
-from wikiglean.cli.output import emit, progress_display
-from wikiglean.errors import UsageError
+from wikiglean.cli.output import emit, progress_display, warn
+from wikiglean.errors import InputError, UsageError, WikigleanError
 
 if TYPE_CHECKING:
     from wikiglean.model.discovery import Discovery
@@ -68,13 +68,14 @@ def discover(
 
     Example: wikiglean discover "Category:Hoaxes" --top 20
     """
-    if index is not None and budget is not None:
-        raise UsageError("--budget is for sampling a live wiki. Leave out either it or --index.")
     limit = _editor_limit(max_editors)
 
     from wikiglean.api import discovering
     from wikiglean.api.lists import titles_on
     from wikiglean.settings import Settings, load_settings
+
+    sources: Sequence[str | None] = lists or [None]
+    failures: list[WikigleanError] = []
 
     def ranked(source: str | None, settings: Settings) -> "Discovery":
         with progress_display() as progress:
@@ -94,11 +95,18 @@ def discover(
             )
 
     def results() -> Iterator["Discovery"]:
-        for source in lists or [None]:
-            settings = load_settings(wiki=wiki, contact=contact)
-            yield with_contact(partial(ranked, source), settings)
+        for source in sources:
+            try:
+                yield with_contact(partial(ranked, source), load_settings(wiki=wiki, contact=contact))
+            except InputError as error:
+                failures.append(error)
+                if len(failures) == len(sources):
+                    raise
+                warn(str(error))
 
-    emit(results(), form, output, many=len(lists or ()) > 1)
+    emit(results(), form, output, many=len(sources) > 1)
+    if failures:
+        raise WikigleanError(f"{len(failures)} of the {len(sources)} lists failed. The others were ranked.")
 
 
 def _editor_limit(text: str | None) -> int | Literal["auto"] | None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urlencode, urljoin, urlsplit
 
 from wikiglean.errors import LimitError, ServiceError
 from wikiglean.net.cache import DAY, Cache
@@ -62,6 +62,7 @@ class Wiki:
         )
         self.cache = Cache(settings.cache_dir)
         self.budget = math.inf  # the most requests in all
+        self._shown: tuple[str, float] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -87,6 +88,16 @@ class Wiki:
                 yield
         finally:
             self.budget = whole
+
+    @contextmanager
+    def showing(self, step: str) -> Iterator[None]:
+        """Reports each request of the block as progress towards the budget."""
+        self._shown = step, self.budget
+        try:
+            yield
+        finally:
+            self._shown = None
+        self.progress(step, self.budget, self.budget)
 
     @cached_property
     def site(self) -> Site:
@@ -118,7 +129,7 @@ class Wiki:
     def part(self, onward: Json | None = None, **params: Any) -> tuple[Json, Json | None]:
         """One part of a query, and what to pass as `onward` for the next part, if there is one."""
         answer = self.call(action="query", **params | (onward or {}))
-        if onward and answer.get("continue") == onward:
+        if onward and onward.items() <= answer.get("continue", {}).items():
             raise ServiceError(f"{self.name} keeps sending the same part of an answer. Try again later.")
         return answer.get("query", {}), answer.get("continue")
 
@@ -179,10 +190,7 @@ class Wiki:
 
     def _unmoved(self, reply: Reply) -> str:
         api = reply.url.partition("?")[0]
-        if (
-            locate_wiki(api).name.removeprefix("http://").partition("/")[0]
-            != (self.name.removeprefix("http://").partition("/")[0])
-        ):
+        if urlsplit(api).netloc != urlsplit(self._located.base).netloc:
             raise ServiceError(f"{self.name} leads to another site. If you mean that one, give --wiki {api}")
         return api
 
@@ -198,9 +206,13 @@ class Wiki:
     def _send(self, url: str, fields: Json) -> Reply:
         """With `fields`, a request to the API."""
         if not self.requests_left:
-            raise BudgetSpentError(f"Reading the list takes more than {self.budget:,} requests. Raise --budget.")
+            raise BudgetSpentError(
+                f"Reading the list takes more than the budget of {self.budget:,}. Raise --budget."
+            )
         if self.requests >= REQUESTS_WITHOUT_CONTACT:
             require_contact(self.settings)
+        if self._shown:
+            self.progress(self._shown[0], self.requests, self._shown[1])
         with self._turns.taken(self._paces, self.progress, costly=bool(fields)):
             fields = fields and fields | _FORMAT
             if len(urlencode(fields)) > _LONGEST_QUERY:

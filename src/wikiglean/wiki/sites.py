@@ -71,7 +71,8 @@ def locate_wiki(wiki: str) -> Site:
         raise UsageError("A wiki's address cannot hold a password. Give it without the part before the @.")
     if site := _site_on_host(parts.hostname or ""):
         return site
-    origin = f"{parts.scheme}://{parts.netloc.lower()}"
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    origin = f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}"
     folder, script, _ = parts.path.rpartition("/api.php" if "/api.php" in parts.path else "/index.php")
     base = origin + _PAGE_OR_SCRIPT.sub("", f"{folder}/api.php" if script else parts.path, 1)
     usual = (f"{base}/api.php", f"{base}/w/api.php", f"{base}/wiki/api.php")

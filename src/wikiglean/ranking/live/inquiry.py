@@ -22,12 +22,12 @@ class Inquiry:
     max_editors: EditorLimit
     seed: int
 
-    def ranked(self, index: Index, members: Iterable[int], top: int) -> Ranking:
+    def ranked(self, index: Index, members: Iterable[int], top: int, hidden: Iterable[int] = ()) -> Ranking:
         return rank(
             index,
             members,
             rejected=numbers_in(index, self.rejected),
-            hidden=numbers_in(index, self.hidden),
+            hidden=[*hidden, *numbers_in(index, self.hidden)],
             method=self.method,
             top=top,
             max_editors=self.max_editors,

@@ -12,12 +12,13 @@ from datetime import datetime
 import msgspec
 
 from wikiglean.net.cache import DAY
-from wikiglean.wiki.client import Wiki, batches
+from wikiglean.wiki.client import BATCH, Wiki, batches
 from wikiglean.wiki.editors import is_logged_out, is_named_as_bot
 from wikiglean.wiki.namespaces import MAIN
-from wikiglean.wiki.replies import Json
+from wikiglean.wiki.replies import Json, pages_by_title
 
 KEPT_SECONDS = 7 * DAY
+_CONTRIBUTORS = {"prop": "contributors|info", "pcexcludegroup": "bot", "pclimit": "max"}
 
 
 class Edit(msgspec.Struct, array_like=True, gc=False):
@@ -31,15 +32,14 @@ class Edit(msgspec.Struct, array_like=True, gc=False):
 
 class Contributors(msgspec.Struct):
     editors: set[int] = msgspec.field(default_factory=set)
-    complete: bool = False
-    onward: Json | None = None
+    onward: Json | None = None  # where they go on; None once all are there
 
 
 class Sample(msgspec.Struct):
     began: float = msgspec.field(default_factory=time.time)
     page_ids: dict[str, int | None] = {}  # of the article that each listed title leads to
     titles: dict[int, str] = {}
-    is_article: dict[int, bool] = {}
+    is_article: dict[int, bool] = {}  # an editor's history does not say which of its pages are redirects
     contributors: dict[int, Contributors] = {}
     edit_counts: dict[int, int] = {}
     edits: list[Edit] = []
@@ -47,61 +47,76 @@ class Sample(msgspec.Struct):
     editors_begun: list[int] = []
     onward: Json | None = None  # where the edits of `editors_begun` go on
 
-    def look_up_titles(self, wiki: Wiki, titles: Sequence[str]) -> None:
-        for batch in batches([title for title in titles if title not in self.page_ids]):
-            pages = wiki.pages(batch)
-            self.page_ids |= dict.fromkeys(batch)
-            for title, page in pages.items():
-                if page["ns"] == MAIN:
-                    self.page_ids[title] = page["pageid"]
-                    self.titles[page["pageid"]] = page["title"]
-                    self.is_article[page["pageid"]] = True
-
-    def check_pages(self, wiki: Wiki, page_ids: Iterable[int]) -> None:
-        """An editor's history does not say which of its pages are redirects."""
-        for batch in batches([page for page in page_ids if page not in self.is_article]):
-            pages = wiki.query(pageids=batch, prop="info")["pages"]
-            self.is_article |= dict.fromkeys(batch, False)
-            self.is_article |= {page["pageid"]: page.get("ns") == MAIN and not page.get("redirect") for page in pages}
-
-    def editor_count(self, page: int) -> int:
-        """At least this many."""
-        return len(self.contributors[page].editors) if page in self.contributors else 0
+    def editors_of(self, page: int) -> set[int]:
+        """As far as they have been read."""
+        return self.contributors[page].editors if page in self.contributors else set()
 
     def is_counted(self, page: int) -> bool:
-        return page in self.contributors and self.contributors[page].complete
+        return page in self.contributors and self.contributors[page].onward is None
 
-    def read_contributors(self, wiki: Wiki, page_ids: Iterable[int], enough: float, size: int) -> None:
+    def look_up_titles(self, wiki: Wiki, titles: Sequence[str]) -> None:
+        """The first of their editors come along at no further cost."""
+        for batch in batches([title for title in titles if title not in self.page_ids]):
+            part, onward = wiki.part(None, titles=batch, redirects=1, converttitles=1, **_CONTRIBUTORS)
+            self._record_pages(part, onward)
+            self.page_ids |= dict.fromkeys(batch)
+            for title, page in pages_by_title(batch, part).items():
+                if self.is_article[page["pageid"]]:
+                    self.page_ids[title] = page["pageid"]
+
+    def check_pages(self, wiki: Wiki, page_ids: Iterable[int]) -> None:
+        for batch in batches([page for page in page_ids if page not in self.is_article]):
+            self._record_kinds(wiki.query(pageids=batch, prop="info")["pages"])
+
+    def read_contributors(
+        self, wiki: Wiki, page_ids: Iterable[int], enough: float, size: int = BATCH
+    ) -> None:
         """Read each page's editors, `size` pages at a time, but stop once a page has more than `enough`."""
-        wanted = [page for page in page_ids if not self.is_counted(page) and self.editor_count(page) <= enough]
+
+        def is_wanted(page: int) -> bool:
+            is_open = self.is_article.get(page, True) and not self.is_counted(page)
+            return is_open and len(self.editors_of(page)) <= enough
+
+        wanted = list(filter(is_wanted, page_ids))
+        # A request can carry on only one page, so those that were begun go alone, and last.
         begun = [[page] for page in wanted if page in self.contributors]
         for batch in (*batches([page for page in wanted if page not in self.contributors], size), *begun):
-            # The wiki goes through the pages in the order of their ids.
             waiting = sorted(batch)
             while waiting:
-                waiting = self._read_some_contributors(wiki, waiting)
-                if waiting and self.editor_count(waiting[0]) > enough:
-                    del waiting[0]
+                first = self.contributors.get(waiting[0])
+                part, onward = wiki.part(first and first.onward, pageids=waiting, **_CONTRIBUTORS)
+                self._record_pages(part, onward)
+                waiting = [page for page in waiting if is_wanted(page)] if onward else []
 
-    def _read_some_contributors(self, wiki: Wiki, waiting: list[int]) -> list[int]:
-        """One request; gives the pages that are still waiting."""
-        first = self.contributors.get(waiting[0])
-        part, onward = wiki.part(
-            first and first.onward, pageids=waiting, prop="contributors", pcexcludegroup="bot", pclimit="max"
+    def _record_kinds(self, pages: Iterable[Json]) -> None:
+        for page in pages:
+            self.is_article[page["pageid"]] = page.get("ns") == MAIN and not page.get("redirect")
+            if "title" in page:  # a deleted page has none
+                self.titles[page["pageid"]] = page["title"]
+
+    def _record_pages(self, part: Json, onward: Json | None) -> None:
+        """The wiki goes through the pages in the order of their ids, until its reply is full."""
+        pages = sorted(
+            (page for page in part.get("pages", ()) if page.get("pageid")), key=lambda p: p["pageid"]
         )
-        named = {page["pageid"]: page["contributors"] for page in part.get("pages", ()) if "contributors" in page}
-        last = max(named, default=waiting[0]) if onward else waiting[-1]
-        for page in waiting[: waiting.index(last) + 1]:
-            known = self.contributors.setdefault(page, Contributors())
-            known.editors.update(user["userid"] for user in named.get(page, ()) if _is_person(user["name"]))
-            known.onward = onward if page == last else None
-            known.complete = known.onward is None
-        return waiting[waiting.index(last) :] if onward else []
+        self._record_kinds(pages)
+        last = max((page["pageid"] for page in pages if page.get("contributors")), default=0)
+        for page in pages:
+            if not (self.is_counted(page["pageid"]) or (onward and page["pageid"] > last)):
+                known = self.contributors.setdefault(page["pageid"], Contributors())
+                known.editors.update(
+                    u["userid"] for u in page.get("contributors", ()) if _is_person(u["name"])
+                )
+                # The other key of a continuation would switch off `info` for the pages that follow.
+                known.onward = (
+                    {"pccontinue": onward["pccontinue"]} if onward and page["pageid"] == last else None
+                )
 
     def look_up_editors(self, wiki: Wiki, editors: Iterable[int]) -> None:
         for batch in batches([editor for editor in editors if editor not in self.edit_counts]):
             users = wiki.query(list="users", ususerids=batch, usprop="editcount").get("users", ())
-            self.edit_counts |= dict.fromkeys(batch, 0) | {user["userid"]: user.get("editcount", 0) for user in users}
+            self.edit_counts |= dict.fromkeys(batch, 0)
+            self.edit_counts |= {user["userid"]: user.get("editcount") or 0 for user in users}
 
     def read_histories(self, wiki: Wiki, editors: Sequence[int] = ()) -> None:
         """Read all the article edits of at most 50 editors, after those of any that were begun."""

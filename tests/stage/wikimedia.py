@@ -1,0 +1,40 @@
+"""Wikimedia's hosts, played inside the test process, so that the rules for them can be seen at work."""
+
+from urllib.parse import unquote
+
+import httpx2
+
+from wikiglean.net.client import Client
+from wikiglean.wiki import client, pacing
+
+
+class Wikimedia:
+    """Every request of a `Wiki` lands in `requests`, and none leaves the machine.
+
+    `answer(request)` may give a response or JSON; where it gives None, `backend` (a local MediaWiki) answers.
+    Nothing waits: `waits` holds the seconds that pacing would have taken before each request.
+    """
+
+    def __init__(self, monkeypatch):
+        self.requests, self.waits, self.backend = [], [], None
+        self.answer = lambda request: None
+        transport = httpx2.MockTransport(self._handle)
+        monkeypatch.setattr(client, "Client", lambda **options: Client(transport=transport, **options))
+        monkeypatch.setattr(pacing, "WIKIMEDIA", pacing.Turns(rests=True))
+        monkeypatch.setattr(pacing, "ELSEWHERE", pacing.Turns(rests=False))
+        monkeypatch.setattr(pacing, "pause", lambda seconds, why, progress: self.waits.append(seconds))
+
+    def _handle(self, request):
+        self.requests.append(request)
+        if (answer := self.answer(request)) is not None:
+            return answer if isinstance(answer, httpx2.Response) else httpx2.Response(200, json=answer)
+        if request.url.path.startswith("/wiki/"):
+            title = unquote(request.url.raw_path.decode().removeprefix("/wiki/"))
+            url = httpx2.URL(f"{self.backend.url}/index.php", params={"title": title})
+        else:
+            url = httpx2.URL(f"{self.backend.url}/api.php", query=request.url.query)
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        reply = httpx2.request(
+            request.method, url, content=request.read(), headers=form, trust_env=False, timeout=60
+        )
+        return httpx2.Response(reply.status_code, content=reply.content)
