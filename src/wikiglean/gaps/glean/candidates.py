@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from wikiglean.gaps.glean.agreement import Restatements, agreement_signals
 from wikiglean.gaps.glean.screening import UsedPage
-from wikiglean.gaps.glean.signals import Signals, signals_of
-from wikiglean.gaps.glean.statements import Flags, Statements
+from wikiglean.gaps.glean.signals import signals_of
+from wikiglean.gaps.glean.statements import Flags, Signals, Statements
 from wikiglean.gaps.glean.subject import Subject
 from wikiglean.gaps.novelty.knowledge import ArticleKnowledge, Comparison
 
-_MOST_IN_ONE_PASSAGE = 0.55
+_MOST_IN_ONE_PASSAGE = 0.5
 _LEAST_NOVELTY = 0.33
 
 
@@ -19,9 +18,9 @@ _LEAST_NOVELTY = 0.33
 class Candidates:
     statements: Statements
     compared: Comparison
+    restatements: Restatements
     signals: Signals
     is_new: Flags
-    is_on_subject: Flags
 
 
 def candidates_of(
@@ -31,12 +30,15 @@ def candidates_of(
     statements = Statements(pages, subject, knowledge.language)
     if not len(statements):
         return None
-    compared = knowledge.compare(statements.terms)
-    signals = signals_of(statements, subject, compared)
+    compared = knowledge.compare([sentence.terms for sentence in statements.sentences])
+    is_said = compared.in_closest >= _MOST_IN_ONE_PASSAGE
+    known = statements.vector_of([*subject.lead, *subject.body])
+    restatements = Restatements(statements, is_said)
     return Candidates(
         statements=statements,
         compared=compared,
-        signals=signals,
-        is_new=(compared.in_closest < _MOST_IN_ONE_PASSAGE) & (compared.novelty >= _LEAST_NOVELTY),
-        is_on_subject=np.ones(len(statements), dtype=bool),
+        restatements=restatements,
+        signals=signals_of(statements, subject, compared, known)
+        | agreement_signals(statements, restatements, known),
+        is_new=~is_said & (compared.novelty >= _LEAST_NOVELTY),
     )

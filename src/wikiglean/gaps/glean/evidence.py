@@ -13,6 +13,8 @@ from wikiglean.gaps.suggestions import source_of, suggestion_id
 from wikiglean.model.documents import Article
 from wikiglean.model.findings import Conflict, Disagreement, Link, Passage, Source, Support
 
+_PLAINLY_THE_SAME = 0.7  # share of a statement in one passage: it is on the subject wherever it stands
+
 
 class Citer:
     """Makes each page's `Source` once."""
@@ -41,13 +43,13 @@ class Citer:
 
 
 def conflicts_of(
-    article: Article, candidates: Candidates, knowledge: ArticleKnowledge, citer: Citer
+    article: Article, candidates: Candidates, is_on_subject: Flags, knowledge: ArticleKnowledge, citer: Citer
 ) -> tuple[list[Conflict], list[int]]:
     """One conflict for each disagreement, those with most sources first; and the statements that conflict."""
     statements, compared = candidates.statements, candidates.compared
     close = (compared.in_closest >= 0.3) | (compared.of_closest >= 0.5)
     groups: dict[tuple[Passage, tuple[Disagreement, ...]], list[int]] = defaultdict(list)
-    for row in np.flatnonzero(close & candidates.is_on_subject).tolist():
+    for row in np.flatnonzero(close & (is_on_subject | (compared.in_closest >= _PLAINLY_THE_SAME))).tolist():
         if found := knowledge.conflict(statements.sentences[row].text):
             groups[found].append(row)
     conflicts = []

@@ -33,14 +33,15 @@ def find_gaps(
         return Findings(skipped=tuple(skipped))
     statements = candidates.statements
     citer = Citer(article, statements)
-    conflicts, conflicting = conflicts_of(article, candidates, knowledge, citer)
-    adds = candidates.is_new & candidates.is_on_subject
+    scores = scores_of(candidates, weights or fitted_weights())
+    conflicts, conflicting = conflicts_of(article, candidates, scores.is_on_subject, knowledge, citer)
+    adds = candidates.is_new & scores.is_on_subject & scores.is_clear
     adds[conflicting] = False
 
     check = _checker(candidates, knowledge)
     picks = pick_statements(
         statements,
-        scores_of(candidates, weights or fitted_weights()) * adds,
+        scores.worth * adds,
         hidden=_hidden_rows(article, statements, options.hide),
         top=DEFAULT_TOP if options.top is None else options.top,
         accepts=lambda row: check(row).verdict in ("new", "partly_new"),
@@ -79,7 +80,7 @@ def _suggestion(
     return replace(
         plain,
         sources=citer.sources(pick.row, pick.repeats),
-        needs_before=bool(plain.before) and (wording.points_back or wording.has_pronoun),
+        needs_before=bool(plain.before) and wording.needs_before,
         new_words=check.new_words,
         closest=check.closest,
         novelty=check.novelty,

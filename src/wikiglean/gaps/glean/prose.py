@@ -9,6 +9,10 @@ from wikiglean.text.sentences import split_sentences
 _LINE = re.compile(r"\S[^\n\r]*")
 _ENDS_SENTENCE = re.compile(r"""[.!?。！？…][\s"'”’»“」』)）\]_*]*(?:\[\w{1,3}\]\s*)*$""")
 _HOLDS_SENTENCE = re.compile(r"[.!?](?!\w)|[。！？]")
+_LEAD_IN = re.compile(
+    r"(?:[-*•·–—▪●・] +|[A-Z]{4}[A-Z. ]{0,20}(?:,[\w. ]{2,16})?(?: ?\([\w. ]{2,20}\))? ?(?:[–—]|--| - ) ?)(?=\S)"
+)
+_FOOTNOTE_MARKS = re.compile(r"(?: ?\[\w{1,3}\])+$")
 _SPACE = re.compile(r"[\r\n]")
 _SHORTEST_PARAGRAPH = 16  # characters
 _WRAPPED_LINE = range(35, 140)  # the length of a line that a PDF or an e-mail broke for its width
@@ -21,11 +25,20 @@ def paragraphs_of(text: str, language: str, names: Sequence[str]) -> Iterator[li
         paragraph = text[start:end]
         if len(paragraph) >= _SHORTEST_PARAGRAPH and _HOLDS_SENTENCE.search(paragraph):
             spans = split_sentences(_SPACE.sub(" ", paragraph), language, protect=names)
-            yield [(start + first, start + last) for first, last in spans]
+            yield [_trimmed(text, start + first, start + last) for first, last in spans]
 
 
 def ends_as_sentence(text: str) -> bool:
     return _ENDS_SENTENCE.search(text, max(0, len(text) - 24)) is not None
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    """Without a bullet or a news agency's dateline before the sentence, and footnote marks after it."""
+    if lead_in := _LEAD_IN.match(text, start, end):
+        start = lead_in.end()
+    if text[end - 1] == "]" and (marks := _FOOTNOTE_MARKS.search(text, max(start + 1, end - 40), end)):
+        end = marks.start()
+    return start, end
 
 
 def _unwrapped(text: str) -> Iterator[Span]:

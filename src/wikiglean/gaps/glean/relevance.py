@@ -10,7 +10,6 @@ from wikiglean.gaps.glean.reading import Reading
 from wikiglean.gaps.glean.subject import Subject
 from wikiglean.text.terms import terms
 
-_OPENING_SENTENCES = 3
 # Pages on unrelated subjects stay below the first likeness, and pages on a namesake below the second.
 _SOME_LIKENESS = 0.18
 _STRONG_LIKENESS = 0.25
@@ -18,16 +17,16 @@ _STRONG_LIKENESS = 0.25
 
 @dataclass(frozen=True, kw_only=True)
 class Relevance:
-    named: list[float]  # for each sentence, the largest share of a name's terms that it holds
+    named: list[bool]  # for each sentence, whether it holds a name of the subject
+    name_shares: list[float]  # and the largest share of a name's terms that it holds
     headlined: float  # the same for the page's title and address
-    opening: float  # and for its first statements
     defined: float  # share of the subject's defining terms that the page holds
     qualified: bool  # it holds a term of the title's qualifier, or there is none
     likeness: float  # cosine with the article's lead, the names apart
 
     @property
     def naming(self) -> float:
-        return max([self.headlined, *self.named])
+        return 1.0 if any(self.named) else max([self.headlined, *self.name_shares])
 
     @property
     def is_on_subject(self) -> bool:
@@ -41,19 +40,19 @@ class Relevance:
 
 
 def relevance_of(reading: Reading, subject: Subject, language: str) -> Relevance:
-    page, names = reading.page, subject.all_name_terms
-    headline = terms(f"{page.title} {unquote(page.url)}", language)
-    named = [_share_of_name(sentence.terms, subject, names) for sentence in reading.sentences]
-    stated = [share for share, sentence in zip(named, reading.sentences, strict=True) if sentence.wording]
+    page = reading.page
+    title = f"{page.title} {unquote(page.url)}".replace("_", " ")
+    headline = terms(title, language)
+    namings = [_naming(sentence.text, sentence.terms, subject) for sentence in reading.sentences]
     held = reading.counts.keys() | headline
     lead = {term: count * (1 + (term in subject.defining)) for term, count in subject.lead.items()}
     return Relevance(
-        named=named,
-        headlined=_share_of_name(headline, subject, names),
-        opening=max(stated[:_OPENING_SENTENCES], default=0.0),
+        named=[named for named, _ in namings],
+        name_shares=[share for _, share in namings],
+        headlined=_naming(title, headline, subject)[1],
         defined=len(subject.defining & held) / len(subject.defining) if subject.defining else 1.0,
         qualified=not subject.qualifier or not subject.qualifier.isdisjoint(held),
-        likeness=likeness(reading.counts, lead, names),
+        likeness=likeness(reading.counts, lead, subject.name_terms),
     )
 
 
@@ -65,7 +64,11 @@ def likeness(page: Counter[str], other: Mapping[str, int], ignored: frozenset[st
     return shared / math.sqrt(size * sum(counts.values())) if shared else 0.0
 
 
-def _share_of_name(its_terms: list[str], subject: Subject, names: frozenset[str]) -> float:
-    if held := names.intersection(its_terms):
-        return max(len(name & held) / len(name) for name in subject.name_terms)
-    return 0.0
+def _naming(text: str, its_terms: list[str], subject: Subject) -> tuple[bool, float]:
+    """Whether the text names the subject, and the largest share of a whole name's terms that it holds."""
+    held = subject.name_terms.intersection(its_terms)
+    if not held and subject.names[0].terms:
+        return False, 0.0
+    found = [name for name in subject.names if name.is_in(text, held)]
+    shares = (name.share_in(held) for name in subject.names if not name.is_short)
+    return bool(found), 1.0 if any(not name.terms for name in found) else max(shares)

@@ -81,11 +81,11 @@ class _Screen:
     def __init__(self, article: Article, subject: Subject, knowledge: ArticleKnowledge) -> None:
         self._subject = subject
         self._language = knowledge.language
-        self._wording = WordingScreen(article, self._language, subject.names)
+        self._wording = WordingScreen(article, self._language, subject.spellings)
         self._article_runs = self._runs(knowledge.passage_terms)
 
     def judge(self, page: Page) -> tuple[UsedPage, tuple[SkipReason, str] | None]:
-        reading = read_page(page, self._language, self._subject.names, self._wording)
+        reading = read_page(page, self._language, self._subject.spellings, self._wording)
         used = UsedPage(
             reading=reading,
             relevance=relevance_of(reading, self._subject, self._language),

@@ -8,7 +8,7 @@ import numpy as np
 from wikiglean.gaps.glean.screening import RATING_ORDER
 from wikiglean.gaps.glean.statements import Flags, Floats, Statements
 
-_REPEAT_SHARE = 0.55  # of a statement's terms, found in one that was picked
+_REPEAT_SHARE = 0.5  # of a statement's terms, found in one that was picked
 _SOURCE_SHARE = 0.5  # of a picked statement's weight, found in another page's statement
 _STAND_IN_SHARE = 0.7  # the same, for that statement to be quoted instead
 
@@ -31,7 +31,7 @@ def pick_statements(
     picks: list[Pick] = []
     while len(picks) < top:
         is_open = (repeated < _REPEAT_SHARE) & (scores > 0)
-        worth = np.round(scores * (1 - repeated), 12) * is_open
+        worth = np.round(scores * (1 - repeated) ** 2, 12) * is_open
         if not worth[best := int(worth.argmax())]:
             break
         if not accepts(best):

@@ -16,6 +16,7 @@ from wikiglean.text.terms import terms
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Signals = dict[str, Floats]  # a value for each statement, by name
 
 _FEWEST_TERMS = 2  # besides the subject's names
 
@@ -24,7 +25,7 @@ class Statements:
     """Rows are statements, page by page. The subject's names are left out of their terms."""
 
     def __init__(self, pages: Sequence[UsedPage], subject: Subject, language: str) -> None:
-        names = subject.name_terms[0] if subject.name_terms else frozenset()
+        names = subject.names[0].terms
         self.pages = pages
         self.sentences: list[Sentence] = []
         self.wordings: list[Wording] = []
@@ -55,8 +56,11 @@ class Statements:
         self.paragraph: Integers = np.array([s.paragraph for s in self.sentences], dtype=np.int64) + (
             self.page << 32
         )
-        places = zip(page_numbers, self.sentences, strict=True)
-        self.named: Floats = np.array([pages[page].relevance.named[s.number] for page, s in places])
+        starts = np.cumsum([0, *(len(used.reading.sentences) for used in pages)])
+        # Each statement's place among all the pages' sentences, quotable or not.
+        self.place: Integers = starts[self.page] + np.array(
+            [s.number for s in self.sentences], dtype=np.int64
+        )
         self.is_number = self.vector_of(term for term in self.vocabulary if term[0].isdecimal())
         # A name or a number is a term that is never written in lower case.
         tokens = set(" ".join(sentence.text for sentence in self.sentences).split())
@@ -68,6 +72,19 @@ class Statements:
 
     def page_of(self, row: int) -> UsedPage:
         return self.pages[self.page[row]]
+
+    def before(self, row: int) -> Sentence | None:
+        """The sentence before it on its page."""
+        number = self.sentences[row].number
+        return self.page_of(row).reading.sentences[number - 1] if number else None
+
+    def context_terms(self, row: int) -> list[str]:
+        """Those of the sentences on either side of it in its paragraph, and of the one that it needs."""
+        own, sentences = self.sentences[row], self.page_of(row).reading.sentences
+        near = sentences[max(own.number - 1, 0) : own.number + 2]
+        needed = self.before(row) if self.wordings[row].needs_before else None
+        kept = (s for s in near if s is not own and (s.paragraph == own.paragraph or s is needed))
+        return [term for sentence in kept for term in sentence.terms]
 
     def quotation(self, row: int) -> str:
         """Exactly as the page has it."""
@@ -83,6 +100,10 @@ class Statements:
         """The same, with rare terms counting for more."""
         shares: Floats = self.matrix @ (values * self.rarity) / self.weights
         return shares
+
+    def page_total(self, values: Floats) -> Floats:
+        """For each statement, the sum over all those on its page."""
+        return np.bincount(self.page, values).astype(float)[self.page]
 
     def matrix_of(self, texts: Iterable[Iterable[str]]) -> csr_array:
         """A row of ones and zeros for each text, given as distinct terms."""

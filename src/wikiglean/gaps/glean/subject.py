@@ -2,81 +2,63 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wikiglean.gaps.glean.cues import UNSPACED, cues_of
+from wikiglean.gaps.glean.names import Name, names_of, without_qualifier
 from wikiglean.gaps.novelty.knowledge import ArticleKnowledge
 from wikiglean.model.documents import Article
 from wikiglean.text.terms import terms
 
-_QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$|, .*$")
-_NAME = r"""[ :]+(?:the )?["“«„]?([^\W\d_][\w'’./–-]*(?: [\w'’./–-]+){0,6})"""
-_UNSPACED_NAME = r"[はを:：「]*([^\s、。，（）()「」ぁ-ゟ]{2,12})"
 _LEAD_SENTENCES = 12
+# "(born 1986)", "(* 1903 in Lund)" or "(26 September 1903 – 8 October 1982)", but not "(1939–1945)"
+_LIFE_DATES = re.compile(
+    r"[(（;] ?(?:born|\*|nacid[oa]|род\.)[^()]{0,40}\d{4}|, née? le \d"
+    r"|[(（][^()（）]{0,99}\d{4}[^()（）]{0,40}[-–—][^()（）\d]{0,30}(?:\d\d? [^\W\d]|[A-Z]\w+ \d|\d{4}年\d)"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Subject:
-    names: tuple[str, ...]
-    name_terms: tuple[frozenset[str], ...]  # of each name that has any
+    names: tuple[Name, ...]  # the title first
+    name_terms: frozenset[str]  # of all of them
     qualifier: frozenset[str]  # terms of the "(planet)" or ", Ohio" that ends the title
     defining: frozenset[str]  # terms of the qualifier and the first sentence, the names apart
     lead: Counter[str]  # how many of the lead's sentences hold each term
     body: Counter[str]  # the same for the rest
+    is_person: bool
 
     @property
-    def all_name_terms(self) -> frozenset[str]:
-        return frozenset().union(*self.name_terms)
+    def spellings(self) -> tuple[str, ...]:
+        return tuple(name.text for name in self.names if not name.is_short)
 
 
 def subject_of(article: Article, knowledge: ArticleKnowledge) -> Subject:
     language = knowledge.language
-    first = knowledge.passages[0].text if knowledge.passages else ""
-    short_title = _QUALIFIER.sub("", article.title) or article.title
-    names = tuple(
-        dict.fromkeys(
-            filter(None, [short_title, *article.other_names, *_aliases(first, short_title, language)])
-        )
-    )
-    unnamed = f"{article.title} {first}"
-    for name in sorted(names, key=len, reverse=True):
-        unnamed = re.sub(re.escape(name), " ", unnamed, count=1 + (name == short_title), flags=re.IGNORECASE)
     lead: Counter[str] = Counter()
     body: Counter[str] = Counter()
+    opening = []
     for number, (passage, its_terms) in enumerate(
         zip(knowledge.passages, knowledge.passage_terms, strict=True)
     ):
-        in_lead = number == 0 or (not passage.section and number < _LEAD_SENTENCES)
+        if in_lead := number == 0 or (not passage.section and number < _LEAD_SENTENCES):
+            opening.append(passage.text)
         (lead if in_lead else body).update(dict.fromkeys(its_terms, 1))
+    names = names_of(article, opening, language)
+    unnamed = first = "".join(opening[:1])
+    for text in sorted((name.text for name in names if not name.is_short), key=len, reverse=True):
+        unnamed = re.sub(re.escape(text), " ", unnamed, count=1, flags=re.IGNORECASE)
+    qualifier = frozenset(terms(article.title.removeprefix(without_qualifier(article.title)), language))
     return Subject(
         names=names,
-        name_terms=tuple(dict.fromkeys(filter(None, (frozenset(terms(name, language)) for name in names)))),
-        qualifier=frozenset(terms(article.title.removeprefix(short_title), language)),
-        defining=frozenset(terms(unnamed, language)),
+        name_terms=frozenset().union(*(name.terms for name in names)),
+        qualifier=qualifier,
+        defining=qualifier.union(terms(unnamed, language)),
         lead=lead,
         body=body,
+        is_person=article.living_person or _LIFE_DATES.search(first) is not None,
     )
 
 
-def _aliases(first_sentence: str, title: str, language: str) -> list[str]:
-    """Names that follow words such as "also known as"."""
-    cues = sorted(cues_of(language, "alias").phrases["alias"], key=len, reverse=True)
-    if not cues:
-        return []
-    if language in UNSPACED:
-        return re.findall(f"(?:{'|'.join(cues)}){_UNSPACED_NAME}", first_sentence)
-    # Further on, "or" and "called" bring in other things than the subject.
-    found = re.findall(rf"\b(?:{'|'.join(cues)})(?={_NAME})", first_sentence[:160])
-    return [name for text in found if (name := _name_at_start(text, title)) and len(name) > 2]
-
-
-def _name_at_start(text: str, title: str) -> str:
-    """Capitalised words, and those of the title ("Tiruchi rifle")."""
-    words = text.split()
-    kept = 0
-    for number, word in enumerate(words):
-        if word[0].isupper() or (number and len(word) > 3 and word in title.split()):
-            kept = number + 1
-        elif number == 0 or word not in ("of", "the", "de", "la", "von", "van"):
-            break
-    return " ".join(words[:kept]).rstrip(".")
+def years_in(found: Iterable[str]) -> list[int]:
+    return [int(term) for term in found if len(term) == 4 and "1000" <= term < "2100" and term.isdecimal()]

@@ -1,10 +1,22 @@
-"""Suggestions grouped into topics."""
+"""Suggestions grouped by where they belong, and within a large group by what they speak of."""
 
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from wikiglean.gaps.glean.phrases import Key, phrases_in
+from wikiglean.gaps.glean.placement import Outline, Place
 from wikiglean.gaps.glean.statements import Statements
 from wikiglean.gaps.glean.subject import Subject
 from wikiglean.gaps.novelty.knowledge import ArticleKnowledge
 from wikiglean.model.documents import Article
 from wikiglean.model.findings import Suggestion, Topic
+from wikiglean.text.quantities import find_quantities
+from wikiglean.text.terms import terms, words
+
+_LARGEST_UNDIVIDED = 3
+_TOO_COMMON = 0.08  # a phrase in a larger share of all statements tells no group from another
+_KEY_TERMS = 3
 
 
 def topics_of(
@@ -14,18 +26,98 @@ def topics_of(
     subject: Subject,
     knowledge: ArticleKnowledge,
 ) -> tuple[Topic, ...]:
-    groups: dict[str, list[Suggestion]] = {}
-    for suggestion in suggestions.values():
-        groups.setdefault(suggestion.closest.section if suggestion.closest else "", []).append(suggestion)
-    return tuple(
-        Topic(
-            label=section or article.title,
-            kind="detail",
-            section=section,
-            article_share=sum(p.section == section for p in knowledge.passages)
-            / max(len(knowledge.passages), 1),
-            web_share=len(found) / len(suggestions),
-            sentences=tuple(found),
-        )
-        for section, found in groups.items()
-    )
+    """`suggestions` are by row, best first. So are the topics, by their best."""
+    outline = Outline(article, knowledge, subject)
+    places: dict[Place, list[int]] = {}
+    for row in suggestions:
+        place = outline.place(statements.sentences[row].terms, statements.context_terms(row))
+        places.setdefault(place, []).append(row)
+    grouper = _Grouper(statements, subject, knowledge.language)
+    topics = []
+    for place, placed in places.items():
+        for phrase, rows in grouper.groups(placed, place):
+            keys = terms(phrase, knowledge.language) if phrase else grouper.key_terms(rows)
+            holds = all if phrase else any
+            in_article = sum(holds(key in found for key in keys) for found in knowledge.passage_terms)
+            held = statements.matrix @ statements.vector_of(keys)
+            label = phrase or place.heading or grouper.any_phrase(rows)
+            topics.append(
+                Topic(
+                    label=label[0].upper() + label[1:],
+                    kind="new_topic" if place.is_new or (phrase and not in_article) else "detail",
+                    section=None if place.is_new else place.heading,
+                    proposed_heading=(place.heading or label) if place.is_new else None,
+                    article_share=in_article / max(len(knowledge.passages), 1),
+                    web_share=float((held >= (len(set(keys)) if phrase else 1)).mean()),
+                    sentences=tuple(suggestions[row] for row in rows),
+                )
+            )
+    return tuple(sorted(topics, key=lambda topic: topic.sentences[0].rank))
+
+
+class _Grouper:
+    def __init__(self, statements: Statements, subject: Subject, language: str) -> None:
+        self._statements = statements
+        self._language = language
+        self._general = subject.name_terms | subject.defining
+        self._names = subject.names[0].terms
+
+    def groups(self, rows: list[int], place: Place) -> Iterator[tuple[str, list[int]]]:
+        """Those that share a phrase, with the phrase; then the rest, with none."""
+        spellings = {key: text for row in reversed(rows) for key, text in self._phrases(row).items()}
+        heading = set(terms(place.heading, self._language))
+        holders: dict[Key, list[int]] = {key: [] for key in spellings if not heading.issuperset(key)}
+        for row in rows:
+            found = self._statements.sentences[row].terms
+            runs = {
+                tuple(found[start:end])
+                for end in range(len(found) + 1)
+                for start in range(max(end - 12, 0), end)
+            }
+            for key in runs & holders.keys():
+                holders[key].append(row)
+        left = set(rows)
+        for key in sorted(holders, key=lambda key: (-self._aptness(key, holders[key]), key)):
+            group = [row for row in holders[key] if row in left]
+            is_divisible = len(rows) > _LARGEST_UNDIVIDED or len(group) == len(rows) or not place.heading
+            # A single plain word is shared by chance too often.
+            if is_divisible and len(group) >= (2 if len(key) > 1 or not spellings[key].islower() else 3):
+                left.difference_update(group)
+                yield spellings[key], group
+        if left:
+            yield "", [row for row in rows if row in left]
+
+    def key_terms(self, rows: list[int]) -> list[str]:
+        """The terms that most set these statements apart from the others."""
+        counts = Counter(chain.from_iterable(self._statements.terms[row] for row in rows))
+        return sorted(counts, key=lambda term: -counts[term] * self._rarity(term))[:_KEY_TERMS]
+
+    def any_phrase(self, rows: list[int]) -> str:
+        """A label for statements that share no phrase, in a language with no list of headings."""
+        phrases = self._phrases(rows[0])
+        if phrases:
+            return phrases[max(phrases, key=lambda key: self._aptness(key, rows))]
+        keys = self.key_terms(rows[:1])
+        spelled = {
+            word.term: word.text for word in words(self._statements.sentences[rows[0]].text, self._language)
+        }
+        return ", ".join(spelled.get(key, key) for key in keys)
+
+    def _phrases(self, row: int) -> dict[Key, str]:
+        statements = self._statements
+        most = max(_TOO_COMMON * len(statements), 10)
+        return {
+            key: text
+            for key, text in phrases_in(statements.sentences[row].text, self._language).items()
+            if not self._general.issuperset(key)
+            and self._names.isdisjoint(key)
+            and all(term in statements.vocabulary for term in key)
+            and min(statements.holders[statements.vocabulary[term]] for term in key) <= most
+            and not find_quantities(text, self._language)
+        }
+
+    def _aptness(self, key: Key, rows: list[int]) -> float:
+        return len(rows) * (max(map(self._rarity, key)) + min(len(key), 3))
+
+    def _rarity(self, term: str) -> float:
+        return float(self._statements.rarity[self._statements.vocabulary[term]])
