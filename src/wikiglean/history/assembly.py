@@ -1,6 +1,7 @@
 """From batches to all the arrays of an index, wherever they are to be kept."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
@@ -44,26 +45,27 @@ def assemble(
     keep("redirects.targets", found.redirect_targets)
     if found.page_ids.any():
         keep("page_ids", found.page_ids)
-    words = TitleWords.from_titles(found.titles)
-    for field in fields(words):
-        keep(f"title_words.{field.name}", getattr(words, field.name))
     progress(step, 2, 2)
 
-    editors, pairs = write_pairs(
-        batches,
-        found.numbering,
-        articles=len(found.titles),
-        records=tally.records,
-        holds=tally.holds,
-        keep=keep,
-        scratch=scratch,
-        progress=progress,
-    )
+    with ThreadPoolExecutor(1) as pool:
+        splitting = pool.submit(TitleWords.from_titles, found.titles)
+        editors, pairs = write_pairs(
+            batches,
+            found.numbering,
+            articles=len(found.titles),
+            records=tally.records,
+            holds=tally.holds,
+            keep=keep,
+            scratch=scratch,
+            progress=progress,
+        )
+    for field in fields(TitleWords):
+        keep(f"title_words.{field.name}", getattr(splitting.result(), field.name))
     notes = []
     if found.redirects_without_target:
         notes.append(
-            f"The targets of {found.redirects_without_target:,} redirects are unknown, so members listed "
-            "under them will not be found. The wiki's redirect.sql.gz, given as one more source, has them."
+            f"Redirects with an unknown target: {found.redirects_without_target:,}. Members listed under "
+            "them will not be found. The wiki's redirect.sql.gz, given as one more source, has the targets."
         )
     left_out = tally.left_out | {"redirects": found.edits_to_redirects}
     return IndexInfo(

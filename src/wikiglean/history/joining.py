@@ -44,6 +44,8 @@ def join(
         batch, more = select(edits_of_edges(edges), rules)
         joined.append(batch)
         tally.add(more)
+    if rules.until is not None and tally.rows and "times" not in tally.holds:
+        raise InputError(f"--until needs the time of each edit, and {next(iter(parts)).path} gives none.")
     if not tally.records:
         raise _nothing_kept(parts, tally.left_out)
 

@@ -31,7 +31,6 @@ class TitleWords:
         """`titles` are in the order of the articles' numbers."""
         import pyarrow as pa
         import pyarrow.compute as pc
-        from scipy.sparse import csr_array
 
         column = titles if isinstance(titles, pa.ChunkedArray) else pa.chunked_array([titles])
         lists = pa.chunked_array(
@@ -41,29 +40,37 @@ class TitleWords:
             ],
             pa.list_(pa.string()),
         )
-        starts = np.concatenate([[0], np.cumsum(pc.list_value_length(lists).to_numpy())]).astype(np.int32)
+        articles = np.repeat(np.arange(len(column)), pc.list_value_length(lists).to_numpy())
         coded = pc.dictionary_encode(pc.list_flatten(lists)).combine_chunks()
         del lists
         vocabulary = coded.dictionary.cast(pa.large_string())
         lengths = pc.binary_length(vocabulary).to_numpy()
-        words = coded.indices.to_numpy(zero_copy_only=False, writable=True)
-        del coded
+        words = coded.indices.to_numpy()
         # A title without a letter or digit splits into one empty word.
-        by_article = csr_array(((lengths > 0)[words], words, starts), shape=(len(column), len(vocabulary)))
-        by_article.sum_duplicates()
-        by_article.eliminate_zeros()
-        by_word = by_article.tocsc()
+        links = (articles << 32 | words)[(lengths > 0)[words]]
+        del articles, coded, words
+        links.sort()
+        links = links[np.diff(links, prepend=-1) != 0]
+        article_starts, article_words = _rows(links, len(column))
+        links = links << 32 | links >> 32
+        links.sort()
+        word_starts, word_articles = _rows(links, len(vocabulary))
         return cls(
-            article_starts=by_article.indptr.astype(np.int64),
-            article_words=by_article.indices.astype(np.int32, copy=False),
-            word_starts=by_word.indptr.astype(np.int64),
-            word_articles=by_word.indices.astype(np.int32, copy=False),
+            article_starts=article_starts,
+            article_words=article_words,
+            word_starts=word_starts,
+            word_articles=word_articles,
             spelling_starts=np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64),
             spellings=np.frombuffer(vocabulary.buffers()[2] or b"", np.uint8)[: lengths.sum()],
         )
 
     def spelling(self, word: int) -> str:
         return self.spellings[self.spelling_starts[word] : self.spelling_starts[word + 1]].tobytes().decode()
+
+
+def _rows(links: NDArray[np.int64], count: int) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """Sorted numbers that hold a row in their upper half, as where each row starts and the lower halves."""
+    return np.searchsorted(links, np.arange(count + 1) << 32), links.astype(np.int32)
 
 
 def _split(titles: "pa.Array") -> "pa.Array":
