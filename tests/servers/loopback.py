@@ -34,18 +34,19 @@ class Answer:
 class Server:
     """`routes` maps a path to an `Answer`, a body, or a function of the `Request` that gives one of those.
 
-    "*" is any other path but robots.txt. `requests` holds what was asked.
+    "*" is any other path but robots.txt. `requests` holds what was asked. A `name` under .test needs the
+    fixture `test_names`.
     """
 
-    def __init__(self, routes=None, host="127.0.0.1", tls=None):
+    def __init__(self, routes=None, host="127.0.0.1", tls=None, name=None):
         self.routes, self.requests, self._closing = dict(routes or {}), [], threading.Event()
         self._http = _Listener((host, 0), _Handler)
         self._http.owner = self
         if tls:
             self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
-        self.host = f"{host}:{self._http.server_port}"  # as the local_hosts setting takes it
+        self.host = f"{name or host}:{self._http.server_port}"  # as the local_hosts setting takes it
         self.url = f"http{'s' if tls else ''}://{self.host}"
-        threading.Thread(target=self._http.serve_forever, args=(0.05,), daemon=True).start()
+        threading.Thread(target=self._http.serve_forever, args=(0.1,), daemon=True).start()
 
     @property
     def paths(self):

@@ -2,7 +2,9 @@
 
 from html import escape
 
-from tests.servers.loopback import Server
+from tests.servers.loopback import Answer, Server
+
+KEY = "k3y-0f-the-user"
 
 
 def page_html(title, text, head=""):
@@ -16,34 +18,69 @@ def page_html(title, text, head=""):
 
 
 def search_routes(urls):
-    """SearXNG, Tavily, Brave and OpenAlex on one server. `urls` is a list, or a function of the query."""
+    """SearXNG, Tavily, Brave and OpenAlex on one server. `urls` is a list, or a function of the query.
+
+    Like the real ones, they refuse a request that is out of range, or has a key other than `KEY`.
+    """
     find = urls if callable(urls) else lambda query: urls
 
     def results(query, start, count):
         found = find(query)[start : start + count]
         return [{"url": url, "title": "A result", "content": "A machine's summary."} for url in found]
 
-    def searxng_or_tavily(request):
-        if request.method == "POST":
-            return {"results": results(request.json()["query"], 0, request.json()["max_results"])}
+    def searxng(request):
+        if request.query.get("format") != "json":
+            return "<html>Results for people</html>"
         start = 20 * (int(request.query.get("pageno", 1)) - 1)
         return {"results": results(request.query["q"], start, 20), "unresponsive_engines": []}
 
+    def tavily(request):
+        key, asked = request.headers["Authorization"], request.json()
+        if key != f"Bearer {KEY}" and (key or request.headers["X-Tavily-Access-Mode"] != "keyless"):
+            return Answer({"detail": {"error": f"Unauthorized: {key}"}}, 401)
+        if asked.get("max_results", 5) > 20 or len(asked.get("exclude_domains", ())) > 150:
+            return Answer({"detail": {"error": "Out of range"}}, 400)
+        return {"results": results(asked["query"], 0, asked.get("max_results", 5))}
+
     def brave(request):
-        query, count = request.query["q"], int(request.query["count"])
-        start = count * int(request.query["offset"])
-        web = {"web": {"results": found}} if (found := results(query, start, count)) else {}
-        return {
-            "type": "search",
-            "query": {"more_results_available": start + count < len(find(query))},
-            **web,
-        }
+        query, count, page = request.query["q"], int(request.query["count"]), int(request.query["offset"])
+        if request.headers["X-Subscription-Token"] != KEY:
+            return Answer({"type": "ErrorResponse", "error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, 422)
+        if count > 20 or page > 9 or len(query) > 400 or len(query.split()) > 50:
+            return Answer({"type": "ErrorResponse", "error": {"code": "VALIDATION"}}, 422)
+        web = {"web": {"results": found}} if (found := results(query, count * page, count)) else {}
+        more = count * (page + 1) < len(find(query))
+        return {"type": "search", "query": {"more_results_available": more}, **web}
 
     def openalex(request):
-        found = results(request.query["search"], 0, int(request.query["per-page"]))
+        if request.query.get("api_key", KEY) != KEY:
+            return Answer({"error": f"Invalid key {request.query['api_key']}"}, 401)
+        found = results(request.query["search"], 0, min(int(request.query["per-page"]), 100))
         return {"results": [{"title": "A work", "open_access": {"oa_url": each["url"]}} for each in found]}
 
-    return {"/search": searxng_or_tavily, "/res/v1/web/search": brave, "/works": openalex}
+    return {
+        "/search": lambda request: (tavily if request.method == "POST" else searxng)(request),
+        "/res/v1/web/search": brave,
+        "/works": openalex,
+    }
+
+
+def wiki_routes(pages):
+    """Just enough of a MediaWiki to give `pages` ({title: wikitext}), such as the lists of sources."""
+
+    def api(request):
+        if "titles" not in request.query:
+            general = {"server": "", "articlepath": "/wiki/$1", "lang": "en", "generator": "MediaWiki 1.46"}
+            return {"query": {"general": general, "namespaces": {}}}
+        found = [
+            {"pageid": number, "title": title, "revisions": [{"slots": {"main": {"content": pages[title]}}}]}
+            if title in pages
+            else {"title": title, "missing": True}
+            for number, title in enumerate(request.query["titles"].split("|"), 1)
+        ]
+        return {"query": {"pages": found}}
+
+    return {"/api.php": api, "/w/api.php": api}
 
 
 def search_settings(server):

@@ -3,7 +3,7 @@
 import email.utils
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -24,7 +24,7 @@ from wikiglean.progress import Progress, silent
 
 LARGEST_REPLY = 32 * 2**20
 MOST_REDIRECTS = 5
-_BUSY = frozenset({429, 500, 502, 503, 504})
+SERVER_FAULTS = frozenset({500, 502, 503, 504})
 _BROKEN = (httpcore2.NetworkError, httpcore2.RemoteProtocolError, httpcore2.ProxyError)
 _MALFORMED = (httpx2.HTTPError, httpx2.InvalidURL, httpcore2.LocalProtocolError, UnicodeError, OverflowError)
 T = TypeVar("T")
@@ -137,12 +137,13 @@ class Client:
         limit: int = LARGEST_REPLY,
         seconds: float = 90,
         again: Callable[[Reply], bool] = lambda reply: False,
+        busy: Collection[int] = SERVER_FAULTS | {429},
         **options: Any,
     ) -> Reply:
         """The whole reply, whatever its status: the caller checks `ok`. No reply at all is a `FetchError`.
 
-        Each try has `seconds` in all. 429, 5xx, broken connections and replies for which `again` is true
-        are tried again. `options` are those of `stream`.
+        Each try has `seconds` in all. `busy` statuses, broken connections and replies for which `again` is
+        true are tried again. `options` are those of `stream`.
         """
         host = host_of(url)
 
@@ -153,7 +154,7 @@ class Client:
 
         return self._retries.run(
             attempt,
-            lambda reply: reply.status in _BUSY or again(reply),
+            lambda reply: reply.status in busy or again(reply),
             f"Waiting for {host}",
             self._progress,
         )

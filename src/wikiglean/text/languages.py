@@ -108,7 +108,9 @@ def _may_be_other_prose(sample: str, expected: str) -> bool:
     for other in stopwordsiso.langs() - {expected}:
         # The published English list is full of abbreviations, which markup would match.
         grammar = counts.keys() & (stop_words(other) if other == "en" else stopwordsiso.stopwords(other))
-        if 8 * len(grammar) >= min(len(found), 100) and 8 * sum(map(counts.__getitem__, grammar)) >= len(found):
+        if 8 * len(grammar) >= min(len(found), 100) and 8 * sum(map(counts.__getitem__, grammar)) >= len(
+            found
+        ):
             return True
     return False
 

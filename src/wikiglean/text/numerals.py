@@ -93,7 +93,9 @@ def any_of(spellings: Iterable[str]) -> str:
     """A pattern for any of these, the longest first. With none, it never matches."""
     # `re` tries alternatives one by one, so grouping them by first letter is several times faster.
     groups = groupby(sorted(set(spellings), key=lambda s: (s[0], -len(s), s)), key=lambda s: s[0])
-    branches = (f"{re.escape(first)}(?:{'|'.join(re.escape(s[1:]) for s in group)})" for first, group in groups)
+    branches = (
+        f"{re.escape(first)}(?:{'|'.join(re.escape(s[1:]) for s in group)})" for first, group in groups
+    )
     return f"(?:{'|'.join(branches) or '(?!)'})"
 
 

@@ -35,7 +35,7 @@ class _Work(Struct):
     doi: str | None = None
     publication_year: int | None = None  # its publication_date says 1 January where only the year is known
     is_retracted: bool | None = None
-    authorships: list[_Authorship] = []
+    authorships: list[_Authorship] | None = None
     primary_location: _Location | None = None
     open_access: _OpenAccess | None = None
     abstract_inverted_index: dict[str, list[int]] | None = None
@@ -65,12 +65,13 @@ def _hit(work: _Work) -> Hit | None:
     if not (url and work.abstract_inverted_index):
         return Hit(work.open_access.oa_url) if work.open_access and work.open_access.oa_url else None
     words = sorted((at, word) for word, places in work.abstract_inverted_index.items() for at in places)
+    names = (each.author.display_name for each in work.authorships or () if each.author)
     page = Page(
         url=url,
         title=re.sub(r"</?(?:i|b|em|sub|sup|scp)>", "", work.title or ""),
         text=" ".join(word for _, word in words),
         site=source.display_name,
-        authors=tuple(filter(None, (each.author.display_name for each in work.authorships if each.author))),
+        authors=tuple(filter(None, names)),
         published=str(work.publication_year) if work.publication_year else None,
         journal=source.display_name if source.type == "journal" else None,
         doi=work.doi.removeprefix("https://doi.org/") if work.doi else None,

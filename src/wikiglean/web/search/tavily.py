@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from wikiglean.net.client import Client
+from wikiglean.net.client import SERVER_FAULTS, Client
 from wikiglean.settings import Settings
 from wikiglean.web.search.service import Hit, answer
 from wikiglean.wiki.ratings import MIRRORS
@@ -29,6 +29,7 @@ def search(query: str, limit: int, language: str, client: Client, settings: Sett
             "search_depth": "basic",
             "exclude_domains": MIRRORS,
         },
+        busy=SERVER_FAULTS | {429} if key else SERVER_FAULTS,  # without a key, 429 is a spent allowance
     )
     if key:
         spent = "The key's allowance is used up, or does not cover this."

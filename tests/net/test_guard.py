@@ -1,0 +1,72 @@
+"""Every connection here is to a server that the test started."""
+
+import socket
+
+import pytest
+
+from tests.servers.loopback import redirect
+from wikiglean.net import guard
+from wikiglean.net.client import Client
+from wikiglean.net.failures import FetchError
+
+
+@pytest.mark.parametrize(
+    "address",
+    "127.0.0.1 10.1.2.3 172.16.0.9 192.168.1.1 169.254.7.7 100.64.0.1 0.0.0.0 224.0.0.1 240.0.0.1 ::1 :: "
+    "fe80::1 fec0::1 fd00::1 ff02::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1:: ::10.0.0.1".split(),
+)
+def test_addresses_that_are_not_public(address):
+    assert not guard.is_public(address)
+
+
+@pytest.mark.parametrize("address", ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::5db8:d822"])
+def test_addresses_that_are_public(address):
+    assert guard.is_public(address)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "127.1", "2130706433", "[::ffff:127.0.0.1]"])
+def test_a_found_address_cannot_reach_this_machine_however_it_is_spelled(serve, monkeypatch, host):
+    look_up = socket.getaddrinfo  # held to numbers, so that no system asks a name server
+    numeric = 0 if host == "localhost" else socket.AI_NUMERICHOST
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *given, **more: look_up(*given, **more, flags=numeric))
+    inside = serve({"/": "private"})
+    with Client() as client, pytest.raises(FetchError, match=r"private or local|not found"):
+        client.get(inside.url.replace("127.0.0.1", host), chosen=False)
+    assert not inside.requests
+
+
+def test_a_redirect_cannot_reach_a_local_server(serve, test_names):
+    inside = serve({"/": "private"}, name="looks-public.test")
+    outside = serve({"/": redirect(inside.url)})
+    with Client() as client, pytest.raises(FetchError, match="private or local"):
+        client.get(outside.url)
+    assert not inside.requests
+
+
+def test_an_open_connection_of_the_users_choice_is_not_lent_to_a_found_address(serve):
+    inside = serve({"*": "private"})
+    with Client() as client:
+        assert client.get(inside.url + "/given").ok
+        with pytest.raises(FetchError, match="private or local"):
+            client.get(inside.url + "/found", chosen=False)
+    assert inside.paths == ["/given"]
+
+
+def test_local_hosts_opens_one_port_only(serve):
+    named, other = serve({"/": "named"}), serve({"/": "other"})
+    with Client(local_hosts=[named.host]) as client:
+        assert client.get(named.url, chosen=False).text == "named"
+        with pytest.raises(FetchError, match="private or local"):
+            client.get(other.url, chosen=False)
+
+
+def test_the_address_that_was_checked_is_the_one_connected_to(serve, test_names, monkeypatch):
+    server, asked, look_up = serve({"/": "there"}, name="changing.test"), [], socket.getaddrinfo
+    monkeypatch.setattr(
+        socket,
+        "getaddrinfo",
+        lambda host, *given, **more: asked.append(host) or look_up(host, *given, **more),
+    )
+    with Client(local_hosts=[server.host]) as client:
+        assert client.get(server.url, chosen=False).ok
+    assert asked.count("changing.test") == 1
