@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
+from wikiglean.api.discover_evaluation import evaluate_discover
 
 from benchmarks import timing
 from benchmarks.generated_history import FULL_SIZE, generated_index
-from wikiglean.api.discover_evaluation import evaluate_discover
 from wikiglean.history.index_files import open_index
 from wikiglean.ranking.rank import METHODS, answer, ask, rank
 
@@ -32,7 +32,11 @@ class SparseProduct:
     def __init__(self, pairs):
         self.articles_edited = np.diff(pairs.editor_starts)
         self.matrix = csr_array(
-            (np.ones(len(pairs.article_editors), np.float32), pairs.article_editors, pairs.article_starts.astype(np.int32)),
+            (
+                np.ones(len(pairs.article_editors), np.float32),
+                pairs.article_editors,
+                pairs.article_starts.astype(np.int32),
+            ),
             shape=(len(pairs.article_starts) - 1, len(self.articles_edited)),
         )
 

@@ -92,7 +92,9 @@ def _dask_workers(address: str) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
-        raise UsageError('--cluster needs Dask. In the checkout of wikiglean, run: pip install ".[cluster]"') from None
+        raise UsageError(
+            '--cluster needs Dask. In the checkout of wikiglean, run: pip install ".[cluster]"'
+        ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would print its own tracebacks
     try:
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)

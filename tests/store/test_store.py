@@ -14,11 +14,11 @@ from tests.store.writer import decide_titles
 from tests.workbench import results
 from tests.workbench.serving import stored
 from wikiglean.api import review
-from wikiglean.api.decisions import article_decisions, list_decisions
+from wikiglean.api.decisions import article_decisions, list_decisions, wiki_of
 from wikiglean.api.transfer import export_decisions, import_decisions
 from wikiglean.errors import InputError, StorageError
 from wikiglean.settings import load_settings
-from wikiglean.store import sources, worklists
+from wikiglean.store import decisions, sources, subjects, worklists
 from wikiglean.store.database import database_path, now, writing
 from wikiglean.store.sources import OwnSource
 
@@ -155,6 +155,7 @@ def test_an_old_export_does_not_reverse_later_decisions(settings, tmp_path, enco
         (lambda text: text.replace('"rejected"', '"maybe"'), "not a whole export"),
         (lambda text: text.replace('"evidence":{', '"evidence":{"candidate":7,'), "not a whole export"),
         (lambda text: text.replace('"source":null', '"source":' + "[" * 10**5), "not a whole export"),
+        (lambda text: text.replace('"decided":"', '"decided":"on '), "not a whole export"),
         (lambda text: text.replace('"version":1', '"version":2'), "newer wikiglean"),
     ],
 )
@@ -225,3 +226,12 @@ def test_two_processes_killed_at_any_moment_lose_nothing_that_they_confirmed(set
         titles = list_decisions("Oddities", MEMBERS, settings)
         assert confirmed <= set(titles.accepted)
         assert {f"not {title}" for title in titles.accepted} == set(titles.rejected)  # no half transaction
+
+
+def test_a_list_file_whose_name_is_not_unicode_has_decisions_too(settings):
+    name = b"caf\xe9".decode(errors="surrogateescape")
+    assert list_decisions(name, MEMBERS, settings).accepted == ()
+    with writing(settings) as database:
+        listed = subjects.remember_list(database, wiki_of(settings), name, MEMBERS)
+        decisions.record(database, listed, [decisions.Decision("Goat", "accepted")])
+    assert list_decisions(name, MEMBERS, settings).accepted == ("Goat",)

@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 
 import httpx2
+import psutil
 
 from wikiglean.api.decisions import wiki_of
 from wikiglean.model.discovery import Discovery
@@ -18,7 +19,7 @@ from wikiglean.store.database import writing
 from wikiglean.workbench.bench import Bench
 from wikiglean.workbench.server import web_server
 
-PATIENCE = 40  # seconds; a job's process may have to compile the rankers first
+PATIENCE = 120  # seconds; on a busy machine, a job may have to compile the rankers first
 
 
 def stored(settings, result, members=("Tide clock", "Turnip race")):
@@ -64,7 +65,9 @@ def command(*arguments, **variables):
     """Yields the process and its address."""
     line = [sys.executable, "-m", "wikiglean", *arguments, "--port", "0"]
     environment = os.environ | {f"WIKIGLEAN_{name.upper()}": str(value) for name, value in variables.items()}
-    with subprocess.Popen(line, stderr=subprocess.PIPE, encoding="utf-8", env=environment) as process:
+    with subprocess.Popen(
+        line, stderr=subprocess.PIPE, encoding="utf-8", env=environment, start_new_session=True
+    ) as process:
         try:
             said = ""
             while not (address := re.search(r"http://127\.0\.0\.1:\d+", said)):
@@ -83,3 +86,21 @@ def finished(client, reply):
         time.sleep(0.05)
         reply = client.get(reply.url)
     return reply
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE  # nobody may be left to reap an orphan
+    except psutil.NoSuchProcess:
+        return True
+
+
+def until_ended(processes):
+    until(lambda: all(map(has_ended, processes)))

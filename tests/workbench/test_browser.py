@@ -119,7 +119,7 @@ def test_hostile_text_stays_text_on_every_page(app, settings, page):
 
 
 def test_right_to_left_text_runs_from_the_right(app, settings, page):
-    article = Article(title="שעון גאות", sections=(Section(text="השעון נבנה בשנת 1927."),))
+    article = Article(title="שעון גאות", language="he", sections=(Section(text="השעון נבנה בשנת 1927."),))
     quoted = results.suggestion(1, "يزن الجرس طنين.")
     stored(
         settings,
@@ -127,6 +127,10 @@ def test_right_to_left_text_runs_from_the_right(app, settings, page):
     )
     page.goto(f"{app.address}/articles/1")
     expect(page.get_by_text("השעון נבנה")).to_have_css("direction", "rtl")
+    expect(page.get_by_text("השעון נבנה")).to_have_attribute("lang", "he")
+    assert (
+        page.locator(".section").first.bounding_box()["x"] > page.locator(".card").first.bounding_box()["x"]
+    )
     expect(page.locator("[data-item=s1] blockquote")).to_have_css("direction", "ltr")
     expect(page.locator("[data-item=s1] .quoted")).to_have_css("direction", "rtl")
 
@@ -156,7 +160,7 @@ def test_the_report_works_from_a_file(page, tmp_path):
     report = tmp_path / "report.html"
     report.write_text(render([results.complement()]), "utf-8")
     page.goto(report.as_uri())
-    expect(page.locator(".chart ol")).to_have_css("display", "grid")
+    expect(page.locator(".chart li").first).to_have_css("display", "grid")
     page.locator(".card").nth(1).get_by_role("button", name="Copy citation").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == results.source().citation

@@ -1,12 +1,11 @@
 import os
-import time
 from contextlib import closing
 
 import psutil
 import pytest
 
 from tests.workbench import work
-from tests.workbench.serving import PATIENCE
+from tests.workbench.serving import until
 from wikiglean.api.jobs import MOST_UNFINISHED, Jobs
 from wikiglean.errors import LimitError
 
@@ -15,13 +14,6 @@ from wikiglean.errors import LimitError
 def jobs():
     with closing(Jobs()) as jobs:
         yield jobs
-
-
-def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def ended(job):

@@ -18,7 +18,9 @@ from wikiglean.model.findings import FailedCase
 from wikiglean.settings import load_settings, settings_path
 
 GOAT = content.UNLISTED[0]
-ELECTED = "The Goat Mayor of Vell was first elected in 1986 after the islanders rejected both human candidates."
+ELECTED = (
+    "The Goat Mayor of Vell was first elected in 1986 after the islanders rejected both human candidates."
+)
 SALARY = "The Goat Mayor of Vell receives a yearly salary of forty cabbages from the harbour council."
 CHAIN = "The Goat Mayor of Vell wears a silver chain that was made by the blacksmith Ada Thole in 1991."
 HOSTILE_TITLE = "Vell News <img src=x onerror=window.ran=1>"
@@ -78,7 +80,7 @@ def test_from_a_list_to_a_copied_citation_and_back_after_a_kill(page, web, index
         page.goto(address)
         page.get_by_role("link", name=content.LIST).click()
         expect(goat).to_have_attribute("data-decision", "accepted")
-        page.get_by_role("button", name="Rank again, and learn").click()
+        page.get_by_role("button", name="Learn and rank again").click()
         expect(page.get_by_text("1 accepted, 1 rejected")).to_be_visible()
         expect(page.get_by_text(f"from {len(content.MEMBERS) + 1} members")).to_be_visible()
         expect(goat).to_have_count(0)
@@ -91,7 +93,7 @@ def test_from_a_list_to_a_copied_citation_and_back_after_a_kill(page, web, index
     assert suggested & {ELECTED, SALARY} == {SALARY}
 
 
-def test_files_are_dropped_in_and_pages_put_back(page, web):
+def test_files_are_dropped_in_and_pages_put_back(page, web, tmp_path):
     with workbench(load_settings(block="127.0.0.1")) as app:
         page.goto(app.address)
         page.keyboard.type(GOAT + "\n")
@@ -109,6 +111,9 @@ def test_files_are_dropped_in_and_pages_put_back(page, web):
         page.get_by_role("button", name="Leave out again").click()
         expect(page.get_by_role("button", name="Put back")).to_be_visible()
         expect(page.locator(".quoted", has_text=CHAIN)).to_be_visible()
+    (tmp_path / "stubs.txt").write_text(GOAT, "utf-8")
+    (answer,) = complement_list(tmp_path / "stubs.txt")
+    assert {CHAIN, SALARY} <= {each.text for each in answer.suggestions}  # the file, and a search as well
 
 
 def test_typed_text_is_never_read_as_a_path(web, index, tmp_path):
@@ -117,7 +122,7 @@ def test_typed_text_is_never_read_as_a_path(web, index, tmp_path):
     with workbench(load_settings(index=str(index))) as app:
         for goal in ("complement", "discover", "worklist"):
             reply = finished(app, app.post("/start", data={"text": str(private), "goal": goal}))
-            assert "no page" in texts(reply, "//*[@role='alert']")[0]
+            assert "has no" in texts(reply, "//*[@role='alert']")[0]
         finished(app, app.post("/start", data={"text": GOAT}))
         assert app.post("/articles/1/run", data={"addresses": private.as_uri()}).status_code == 400
         dropped = finished(app, app.post("/start", files={"files": ("mine.txt", private.read_bytes())}))
@@ -132,7 +137,7 @@ def test_a_worklist_is_sorted_and_a_rerun_shows_what_is_new(web, tmp_path):
     stubs.write_text(f"No such stub\nWhistling Bridge\n{GOAT}", "utf-8")
     done = wikiglean("complement", "--list", stubs, "--format", "jsonl", status=1)
     rows = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [row["id"] for row in rows if "error" not in row][0] == rows[0]["id"] == GOAT
+    assert (rows[0]["id"], "error" in rows[0]) == (GOAT, False)
     assert "No such stub" in [row["id"] for row in rows if "error" in row]
 
     web.pages.routes["/goat"] = story(GOAT, ELECTED, SALARY, CHAIN)
@@ -144,20 +149,32 @@ def test_a_worklist_is_sorted_and_a_rerun_shows_what_is_new(web, tmp_path):
     with workbench(settings) as app:
         shown = app.get(lxml.html.fromstring(app.get("/").text).xpath("//a[text()='stubs']/@href")[0])
         assert texts(shown, "//tbody/tr[1]/*")[:4] == [GOAT, "0", str(len(first.suggestions)), "1"]
+        only_new = app.get(lxml.html.fromstring(shown.text).xpath("//a[@class='tag fresh']/@href")[0])
+        assert texts(only_new, "//*[@class='quoted']") == [CHAIN]
 
 
-def test_long_work_on_wikipedia_first_asks_for_a_contact(app):
+@pytest.fixture
+def proxy(serve, monkeypatch):
+    """Takes every request that the product would send."""
+    proxy = serve({})
+    for name in ("http_proxy", "https_proxy", "all_proxy"):
+        monkeypatch.setenv(name, proxy.url)
+        monkeypatch.setenv(name.upper(), proxy.url)
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    return proxy
+
+
+def test_long_work_on_wikipedia_first_asks_for_a_contact(proxy, app):
     reply = finished(app, app.post("/start", data={"text": "Category:Stubs", "goal": "worklist"}))
     assert lxml.html.fromstring(reply.text).xpath("//input[@name='contact']")
     refused = app.post(f"{reply.url}/retry", data={"contact": "not an address"})
     assert refused.status_code == 400
     assert len(app.bench.jobs.all()) == 1
+    assert not proxy.requests
 
 
-def test_the_demo_shows_everything_offline_and_leaves_the_user_alone(serve, monkeypatch):
-    proxy = serve({})
-    for name in ("HTTP_PROXY", "HTTPS_PROXY"):
-        monkeypatch.setenv(name, proxy.url)
+def test_the_demo_shows_everything_offline_and_leaves_the_user_alone(proxy):
     with command("demo", "--serve") as (process, address), client_of(address) as app:
         ranking = finished(app, app.post("/start", data={"text": ""}))
         assert texts(ranking, "//li[1]//*[@class='description']")

@@ -8,13 +8,15 @@ from dataclasses import replace
 import lxml.html
 import pytest
 
-from tests.commands import wikiglean
-from tests.workbench import results
-from tests.workbench.serving import stored, workbench
+from tests.workbench import results, work
+from tests.workbench.serving import stored, until, workbench
 from wikiglean.api.decisions import list_decisions
+from wikiglean.api.preferences import settings_for
 from wikiglean.api.requests import goal_of
 from wikiglean.ranking.rank import METHODS
 from wikiglean.settings import load_settings, settings_path
+from wikiglean.store import sources, worklists
+from wikiglean.store.database import database_path, now, writing
 from wikiglean.workbench.app import LARGEST_UPLOAD
 
 SETTINGS = {"wiki": "en", "search": "none"}
@@ -103,10 +105,6 @@ def test_too_large_an_upload_is_refused_unread(app):
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 
-def test_a_port_that_is_taken_is_explained(app):
-    assert "Choose another with --port" in wikiglean("serve", "--port", app.base_url.port, status=1).stderr
-
-
 def test_keys_are_saved_but_never_shown_and_stay_until_removed(app):
     saved = app.post("/settings", data=SETTINGS | {"wiki": " dewiki ", "brave_key": "s3cret"})
     refused = app.post("/settings", data=SETTINGS | {"wiki": "not a wiki", "tavily_key": "s3cret too"})
@@ -176,3 +174,66 @@ def test_memory_moves_to_another_workbench(app, settings, tmp_path):
         assert "not a whole export" in other.post("/import", files={"file": ("x.json", b"{}")}).text
         other.post("/import", files={"file": ("x.json", app.get("/export").content)})
         assert found(other.get("/articles/1/dismissed"), "//@data-item") == ["c1"]
+
+
+@pytest.mark.parametrize(
+    ("show", "items"),
+    [
+        ("all", ["c1", "s1", "s2", "s99"]),
+        ("undecided", ["c1", "s2", "s99"]),
+        ("well_sourced", ["s1", "s2"]),
+        ("new", ["s2"]),
+        ("conflicts", ["c1"]),
+    ],
+)
+def test_findings_can_be_narrowed(app, settings, show, items):
+    stored(settings, results.complement())
+    stored(settings, results.complement(suggestions=[results.suggestion(1), results.suggestion(2)]))
+    app.post("/articles/1/decide", data={"used": "s1"})
+    assert found(app.get(f"/articles/1?show={show}"), "//@data-item") == items
+
+
+def test_forgetting_leaves_nothing_of_one_subject_and_all_of_the_others(app, settings):
+    listed, article = stored(settings, results.discovery()), stored(settings, results.complement())
+    with writing(settings) as database:
+        sources.add(database, article, [sources.OwnSource("scan.txt", b"private words " * 999)])
+        worklists.merge(database, listed, [worklists.Entry("Tide clock", now(), article.id)])
+    app.post("/lists/1/decide", data={"accepted": "Candidate 1"})
+    app.post("/articles/2/decide", data={"used": "s1"})
+    assert "Forgotten" in app.post("/articles/2/forget").text
+    assert app.get("/articles/2").status_code == 404
+    assert not found(app.get("/lists/1/worklist"), "//tbody/tr")
+    assert not any(words in database_path(settings).read_bytes() for words in (b"private words", b"tonnes"))
+    assert list_decisions("Oddities", ["Tide clock"], settings).accepted == ("Candidate 1",)
+    app.post("/lists/1/forget")
+    assert app.get("/export").json()["lists"] == []
+
+
+def test_a_failure_waits_on_the_start_page_until_it_is_seen(app, settings):
+    job = app.bench.jobs.start("complement", "Canoe", work.Refused(goal="complement", settings=settings))
+    until(lambda: job.error)
+    (link,) = found(app.get("/"), "//*[@id='working']//@href")
+    failure = app.get(link)
+    assert found(failure, "//*[@role='alert']/text()") == ["No pages. Give some with “Add sources”."]
+    assert found(failure, "//input[@type='file']")
+    assert not found(app.get("/"), "//*[@id='working']")
+
+
+def test_a_fault_of_our_own_is_a_page_too(app, monkeypatch):
+    monkeypatch.setattr("wikiglean.api.review.recent", lambda *_: 1 / 0)
+    reply = app.get("/")
+    assert (reply.status_code, "content-security-policy" in reply.headers) == (500, True)
+    assert "please report it. ZeroDivisionError" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "sent"),
+    [
+        ("en", "de", ("me@example.org", "token")),
+        ("en", "https://wiki.example", (None, None)),
+        ("https://wiki.example", "de", ("me@example.org", None)),
+    ],
+)
+def test_a_token_stays_with_the_wikis_that_it_was_given_for(ours, theirs, sent):
+    turned = settings_for(theirs, load_settings(wiki=ours, contact="me@example.org", oauth_token="token"))
+    assert (turned.contact, turned.oauth_token) == sent

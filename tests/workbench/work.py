@@ -25,6 +25,12 @@ class Stuck(Request):
         time.sleep(600)
 
 
+class Refused(Request):
+    def __call__(self, scratch, progress):
+        print("What a library prints is not taken for an answer.", flush=True)
+        raise UnknownTitleError("No pages. Give some with --pages.")
+
+
 def refused(scratch, progress):
     raise UnknownTitleError("No such page.")
 

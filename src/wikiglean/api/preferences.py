@@ -55,6 +55,7 @@ def settings_for(wiki: str | None, settings: Settings) -> Settings:
     ours, theirs = locate_wiki(settings.wiki), locate_wiki(wiki or settings.wiki)
     if theirs.name == ours.name:
         return settings
-    if ours.is_wikimedia and theirs.is_wikimedia:
-        return replace(settings, wiki=theirs.name)
+    if theirs.is_wikimedia:
+        token = settings.oauth_token if ours.is_wikimedia else None
+        return replace(settings, wiki=theirs.name, oauth_token=token)
     return replace(settings, wiki=wiki or "", contact=None, oauth_token=None)  # those were given for another

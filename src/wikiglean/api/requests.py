@@ -5,6 +5,7 @@ Nothing here is ever read as a local path: files come as their bytes.
 
 import re
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 Goal = Literal["discover", "complement", "worklist"]
 
+_MODULES = {"discover": ("api.discovering",), "complement": ("gaps.glean.method", "web.live", "web.saved")}
 # A namespace is followed by no space, unlike the colon in "Star Trek: Voyager".
 _LIST_TITLE = re.compile(r"(?:Lists? of|WikiProject) |Category:|[^\W\d]{3,}:\S", re.IGNORECASE)
 
@@ -59,6 +61,18 @@ class Request:
         if "\n" in self.text:
             return "Pasted titles"
         return self.text or (self.files[0].name if self.files else "Unusual articles")
+
+
+@dataclass(frozen=True)
+class WarmUp:
+    """Loads what a goal's jobs need, while the user is still typing."""
+
+    goal: str
+
+    def __call__(self, scratch: Path, progress: Progress) -> tuple[()]:
+        for module in ("api.tasks", *_MODULES[self.goal]):
+            import_module(f"wikiglean.{module}")
+        return ()
 
 
 def goal_of(text: str, files: tuple[OwnSource, ...], chosen: Goal | None = None) -> Goal:

@@ -1,13 +1,14 @@
 """Stored results as the user reviews them: opening them, and deciding. Nothing here is slow."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Literal, cast
 
 from wikiglean.errors import InputError, UnknownTitleError
 from wikiglean.model.discovery import Candidate, Discovery
-from wikiglean.model.findings import Complement, SuggestionDecision
+from wikiglean.model.findings import Complement, Conflict, Suggestion, SuggestionDecision
 from wikiglean.reports.formats import render
 from wikiglean.settings import Settings
 from wikiglean.store import decisions, runs, sources, subjects, worklists
@@ -17,6 +18,8 @@ from wikiglean.store.runs import Run
 from wikiglean.store.subjects import Kind, Subject
 
 PAGE_SIZE = 100
+
+Showing = Literal["all", "undecided", "well_sourced", "new", "conflicts"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,9 +63,11 @@ def open_list(number: int, settings: Settings) -> ListView:
     return ListView(subject=subject, run=run, verdicts=verdicts, counts=Counter(verdicts.values()))
 
 
-def open_worklist(subject: Subject, settings: Settings) -> list[worklists.Standing]:
+def open_worklist(
+    subject: Subject, settings: Settings, first: worklists.Order = "well_sourced"
+) -> list[worklists.Standing]:
     with reading(settings) as database:
-        return worklists.standings(database, subject)
+        return worklists.standings(database, subject, first)
 
 
 def open_article(number: int, settings: Settings) -> ArticleView:
@@ -77,6 +82,29 @@ def open_article(number: int, settings: Settings) -> ArticleView:
         put_back=[item for item, verdict in verdicts.items() if verdict == "put_back"],
         own_sources=own,
         counts=Counter(verdicts.values()),
+    )
+
+
+def showings(run: Run[Complement]) -> dict[Showing, Complement]:
+    """The result narrowed in each way that its page offers."""
+    ways: dict[Showing, Callable[[Suggestion | Conflict], bool]] = {
+        "all": lambda finding: True,
+        "undecided": lambda finding: finding.decision is None,
+        "well_sourced": lambda finding: isinstance(finding, Suggestion) and finding.well_sourced,
+        "new": lambda finding: isinstance(finding, Suggestion) and not finding.seen_before,
+        "conflicts": lambda finding: isinstance(finding, Conflict),
+    }
+    if not run.previous:
+        del ways["new"]
+    return {name: narrowed(run.result, wanted) for name, wanted in ways.items()}
+
+
+def narrowed(result: Complement, wanted: Callable[[Suggestion | Conflict], bool]) -> Complement:
+    topics = (replace(topic, sentences=tuple(filter(wanted, topic.sentences))) for topic in result.topics)
+    return replace(
+        result,
+        topics=tuple(topic for topic in topics if topic.sentences),
+        conflicts=tuple(filter(wanted, result.conflicts)),
     )
 
 
@@ -122,12 +150,17 @@ def decide(kind: Kind, number: int, item: str, verdict: Verdict, settings: Setti
         if evidence is None:
             raise InputError("That is no longer among the results. Reload the page.")
         decisions.record(database, subject, [Decision(item, verdict, evidence=evidence)])
-        return Counter(decisions.verdicts(database, subject).values())
+        return decisions.counts(database, subject)
 
 
 def remove_source(subject: Subject, name: str, settings: Settings) -> None:
     with writing(settings) as database:
         sources.remove(database, subject, name)
+
+
+def forget(kind: Kind, number: int, settings: Settings) -> None:
+    with writing(settings) as database:
+        subjects.forget(database, _subject(database, kind, number))
 
 
 def _subject(database: Connection, kind: Kind, number: int) -> Subject:

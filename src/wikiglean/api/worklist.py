@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from wikiglean.api.articles import load_article
-from wikiglean.api.complementing import complement
-from wikiglean.api.decisions import wiki_of
-from wikiglean.api.discovering import read_members
+from wikiglean.api.decisions import article_decisions, list_decisions, wiki_of
+from wikiglean.api.faults import explained
+from wikiglean.api.lists import read_members
+from wikiglean.api.own_sources import complement_with_own_sources
 from wikiglean.api.preferences import settings_for
-from wikiglean.errors import InputError, NoPagesError, ServiceError
+from wikiglean.api.review import narrowed
+from wikiglean.errors import InputError, NoPagesError, ServiceError, WikigleanError
 from wikiglean.model.findings import Complement, FailedCase
 from wikiglean.parallel import executor, ordered_map
 from wikiglean.progress import Progress, silent
@@ -23,10 +25,17 @@ from wikiglean.store.database import now, writing
 from wikiglean.store.runs import Run
 from wikiglean.store.subjects import Subject
 from wikiglean.wiki.contact import require_contact
+from wikiglean.wiki.lists.members import MemberList
 
 STEP = "Working through the list"
+MOST_SERVICE_FAILURES = 5  # in a row; then the service is down or its quota is spent, and the run stops
+STOPPED = (
+    f"The run stopped, as a service failed for {MOST_SERVICE_FAILURES} articles in a row. "
+    "Once it works, run the list again: that begins with the rest."
+)
 
 Answer = Complement | FailedCase
+Attempt = Complement | InputError | ServiceError
 
 
 def complement_list(
@@ -39,57 +48,82 @@ def complement_list(
 ) -> tuple[Answer, ...]:
     """`complement` with these `options` for each member, most well-sourced suggestions first.
 
-    Each answer is stored as it comes, so the workbench shows it and the next run can tell what is new
-    (`Suggestion.seen_before`). An article that fails gives a `FailedCase`, and the rest go on.
+    Titles that were accepted for the list count as members. Each answer is stored as it comes, so the
+    workbench shows it and the next run can tell what is new (`Suggestion.seen_before`). An article that
+    fails gives a `FailedCase`, and the rest go on.
     """
     settings = settings or load_settings()
     require_contact(settings)
-    members = read_members(list, settings)
+    members = read_members(list, settings, progress=progress)
     settings = settings_for(members.wiki, settings)
-    source = str(list) if members.wiki else None
-    with writing(settings) as database:
-        subject = subjects.remember_list(database, wiki_of(settings), members.name, members.titles, source)
-        titles = worklists.begin(database, subject, members.titles)
+    subject, titles = begin(members, str(list) if members.wiki else None, settings)
     work = partial(attempt, partial(_complement, options, settings, silent if cluster else progress))
     with ExitStack() as stack:
         # On one machine the articles take turns: the wiki's rate limit is the bound, not the cores.
-        answers = (
+        attempts = (
             ordered_map(stack.enter_context(executor(cluster)), work, titles)
             if cluster
             else map(work, titles)
         )
-        stored = tuple(store_answers(subject, titles, answers, settings, progress))
-    return tuple(sorted(stored, key=_most_material_first))
+        answers = tuple(store_attempts(subject, titles, attempts, settings, progress))
+    answers += tuple(FailedCase(id=title, error=STOPPED) for title in titles[len(answers) :])
+    return tuple(sorted(answers, key=_most_material_first))
 
 
-def attempt(answer: Callable[[str], Complement], title: str) -> Answer:
+def begin(
+    members: MemberList, source: str | None, settings: Settings, only: Iterable[str] = ()
+) -> tuple[Subject, list[str]]:
+    """The stored list, and the titles to work through."""
+    accepted = list_decisions(members.name, members.titles, settings).accepted
+    with writing(settings) as database:
+        subject = subjects.remember_list(database, wiki_of(settings), members.name, members.titles, source)
+        return subject, worklists.begin(database, subject, [*only] or [*accepted, *members.titles])
+
+
+def attempt(answer: Callable[[str], Complement], title: str) -> Attempt:
     """What concerns one article fails that article alone. The rest, such as a full disk, stops the run."""
     try:
         return answer(title)
-    except (InputError, NoPagesError, ServiceError) as error:
-        return FailedCase(id=title, error=str(error))
+    except (InputError, NoPagesError) as error:
+        return InputError(str(error))  # subclasses with arguments of their own would not unpickle
+    except ServiceError as error:
+        return ServiceError(str(error))
+    except (WikigleanError, OSError):
+        raise
+    except Exception as fault:  # left untried, the article would come first and stop every later run too
+        return InputError(explained(fault))
 
 
-def store_answers(
-    subject: Subject, titles: list[str], answers: Iterable[Answer], settings: Settings, progress: Progress
+def store_attempts(
+    subject: Subject, titles: list[str], attempts: Iterable[Attempt], settings: Settings, progress: Progress
 ) -> Iterator[Answer]:
+    """The answers, which end early where a service keeps failing."""
     progress(STEP, 0, len(titles))
-    for done, (title, answer) in enumerate(zip(titles, answers, strict=True), 1):
-        with writing(settings) as database:
-            if isinstance(answer, FailedCase):
-                entry = worklists.Entry(title, now(), error=answer.error)
-            else:
-                article = subjects.remember_article(database, subject.wiki, answer.title, answer.title)
-                answer = _with_standing(runs.add_complement(database, article, answer))
-                entry = worklists.Entry(title, now(), article.id)
-            worklists.merge(database, subject, [entry])
+    failures = 0
+    for done, (title, outcome) in enumerate(zip(titles, attempts, strict=True), 1):
+        yield _stored(subject, title, outcome, settings)
         progress(STEP, done, len(titles))
-        yield answer
+        failures = failures + 1 if isinstance(outcome, ServiceError) else 0
+        if failures == MOST_SERVICE_FAILURES:
+            return
+
+
+def _stored(subject: Subject, title: str, outcome: Attempt, settings: Settings) -> Answer:
+    if not isinstance(outcome, Complement):
+        with writing(settings) as database:
+            worklists.merge(database, subject, [worklists.Entry(title, now(), error=str(outcome))])
+        return FailedCase(id=title, error=str(outcome))
+    decided = article_decisions(outcome.title, settings).hide  # a cluster's workers know nothing of these
+    outcome = narrowed(outcome, lambda finding: finding.id not in decided)
+    with writing(settings) as database:
+        article = subjects.remember_article(database, subject.wiki, outcome.title, outcome.title)
+        worklists.merge(database, subject, [worklists.Entry(title, now(), article.id)])
+        return _with_standing(runs.add_complement(database, article, outcome))
 
 
 def _complement(options: dict[str, Any], settings: Settings, progress: Progress, title: str) -> Complement:
     article = load_article(title, local_files=False, settings=settings, progress=progress)
-    return complement(article, settings=settings, progress=progress, **options)
+    return complement_with_own_sources(article, settings=settings, progress=progress, **options)
 
 
 def _with_standing(run: Run[Complement]) -> Complement:

@@ -45,7 +45,9 @@ class _Search:
         self._editors, self._weights = editors[order], weights[order]
         # At n, what the n heaviest editors weigh, and how many pairs they have.
         self._weight_up_to = np.concatenate([[0], np.cumsum(self._weights)])
-        self._pairs_up_to = np.concatenate([[0], np.cumsum(lengths(self._pairs.editor_starts, self._editors))])
+        self._pairs_up_to = np.concatenate(
+            [[0], np.cumsum(lengths(self._pairs.editor_starts, self._editors))]
+        )
         self._most_editors = min(question.max_editors or int(starts[-1]), int(starts[-1]))
         self._stride = 1 + len(starts) // _SAMPLED_ARTICLES
         sizes = lengths(starts, np.arange(0, len(starts) - 1, self._stride))
@@ -56,7 +58,9 @@ class _Search:
         sums = [found.values]
         for piece in pieces(lengths(self._starts, articles)):
             places, sizes = places_of(self._starts, articles[piece])
-            sums.append(per_row(np.add, self._weight_of.take(self._pairs.article_editors.take(places)), sizes))
+            sums.append(
+                per_row(np.add, self._weight_of.take(self._pairs.article_editors.take(places)), sizes)
+            )
         return best(np.concatenate([found.articles, articles]), np.concatenate(sums), self._question.top)
 
     def to_beat(self, found: Scores) -> float:
@@ -82,7 +86,9 @@ class _Search:
         spread = self._how_many_to_spread(to_beat)
         sums = np.zeros(len(self._starts) - 1, np.float32)
         pairs = self._pairs
-        add_to_columns(sums, pairs.editor_starts, pairs.editor_articles, self._editors[:spread], self._weights[:spread])
+        add_to_columns(
+            sums, pairs.editor_starts, pairs.editor_articles, self._editors[:spread], self._weights[:spread]
+        )
         # Whatever reaches the score has half of it from the spread weights, or half from the others.
         articles = np.flatnonzero(sums > 0.45 * to_beat) if spread else self.nothing.articles
         if spread < len(self._editors):
@@ -102,7 +108,9 @@ class _Search:
             # The spread weights lift articles too, so some with fewer editors will need summing.
             fewest = self._fewest_editors(spread, to_beat * (0.7 if spread else 1))
             summed = self._sampled_sizes[np.searchsorted(self._sampled_sizes, fewest) :].sum() * self._stride
-            return int(_SPREADING_COST * self._pairs_up_to[spread] + summed * (fewest <= len(self._editors) - spread))
+            return int(
+                _SPREADING_COST * self._pairs_up_to[spread] + summed * (fewest <= len(self._editors) - spread)
+            )
 
         if not to_beat:
             return len(self._editors)

@@ -1,6 +1,7 @@
 """Puts each topic and conflict beside the section of the article where it belongs."""
 
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
@@ -32,6 +33,7 @@ class Layout:
     topics: list[tuple[str, Topic]]  # where the article is thinnest first
     anchors: dict[Passage, str]  # of the passages that findings point to
     short: bool
+    direction: str  # "ltr" or "rtl"
 
 
 def lay_out(result: Complement, prefix: str) -> Layout:
@@ -57,7 +59,13 @@ def lay_out(result: Complement, prefix: str) -> Layout:
         topics=sorted(topics, key=lambda pair: pair[1].article_share - pair[1].web_share),
         anchors=anchors,
         short=sum(len(section.text) for section in result.article.sections) <= SHORT_ARTICLE,
+        direction=_direction(" ".join(section.text for section in result.article.sections[:2])[:500]),
     )
+
+
+def _direction(text: str) -> str:
+    classes = Counter(map(unicodedata.bidirectional, text))
+    return "rtl" if classes["R"] + classes["AL"] > classes["L"] else "ltr"
 
 
 def _link_passages(result: Complement, spreads: list[Spread], prefix: str) -> dict[Passage, str]:

@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from wikiglean.errors import StorageError
 from wikiglean.settings import Settings
@@ -16,6 +19,9 @@ from wikiglean.settings import Settings
 FORMAT_VERSION = 1
 LONGEST_WAIT = 30  # seconds, for another process's transaction
 _APPLICATION_ID = 0x57474C4E  # "WGLN"
+
+# Times are compared as text, so an import may bring no other spelling.
+Moment = Annotated[str, msgspec.Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}\+00:00$")]
 
 _SCHEMA = f"""
 CREATE TABLE subjects (
@@ -51,8 +57,7 @@ def database_path(settings: Settings) -> Path:
     return Path(settings.data_dir).expanduser() / "decisions.sqlite"
 
 
-def now() -> str:
-    """The time in a spelling that sorts as text."""
+def now() -> Moment:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
@@ -68,7 +73,7 @@ def reading(settings: Settings) -> Iterator[sqlite3.Connection]:
                     yield database
                     return
         with closing(_connect(":memory:")) as empty:
-            _create_tables(empty)
+            create_tables(empty)
             yield empty
 
 
@@ -83,7 +88,7 @@ def writing(settings: Settings) -> Iterator[sqlite3.Connection]:
         with closing(_connect(path)) as database:
             database.execute("BEGIN IMMEDIATE")
             if not _has_tables(database, path):
-                _create_tables(database)
+                create_tables(database)
             yield database
             database.execute("COMMIT")
 
@@ -92,7 +97,7 @@ def _connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=LONGEST_WAIT, isolation_level=None)
 
 
-def _create_tables(database: sqlite3.Connection) -> None:
+def create_tables(database: sqlite3.Connection) -> None:
     # executescript() would commit first, and a kill could then leave half of the tables.
     for statement in _SCHEMA.split(";"):
         database.execute(statement)

@@ -1,5 +1,6 @@
 """What the user decided about a list's candidates, and about an article's suggestions and pages."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from sqlite3 import Connection
@@ -9,7 +10,7 @@ import msgspec
 
 from wikiglean.model.discovery import Candidate
 from wikiglean.model.findings import Conflict, Suggestion
-from wikiglean.store.database import now
+from wikiglean.store.database import Moment, now
 from wikiglean.store.subjects import Subject
 
 # What is undone stays as "undecided", so that importing an older export does not bring it back.
@@ -31,7 +32,7 @@ class Evidence:
 class Decision:
     item: str  # a title, a suggestion's id or a page's address
     decision: Verdict
-    decided: str = field(default_factory=now)
+    decided: Moment = field(default_factory=now)
     evidence: Evidence = Evidence()
 
 
@@ -57,6 +58,11 @@ def _store(database: Connection, subject: Subject, decisions: Iterable[Decision]
 def verdicts(database: Connection, subject: Subject) -> dict[str, Verdict]:
     query = "SELECT item, decision FROM decisions WHERE subject = ? AND decision != 'undecided'"
     return dict(database.execute(query, (subject.id,)))
+
+
+def counts(database: Connection, subject: Subject) -> Counter[Verdict]:
+    query = "SELECT decision, count(*) FROM decisions WHERE subject = ? GROUP BY decision"
+    return Counter(dict(database.execute(query, (subject.id,))))
 
 
 def latest(

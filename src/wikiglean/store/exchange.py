@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import msgspec
 
@@ -54,7 +54,7 @@ class _Article(_Record):
 @dataclass(frozen=True, kw_only=True)
 class _Header:
     format: Literal["wikiglean-decisions"]
-    version: int
+    version: Annotated[int, msgspec.Meta(ge=1)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ import msgspec
 from wikiglean.errors import StorageError
 from wikiglean.model.discovery import Discovery
 from wikiglean.model.findings import Complement
-from wikiglean.store.database import now
+from wikiglean.store.database import Moment, now
 from wikiglean.store.subjects import Subject
 
 Result = TypeVar("Result")
@@ -18,8 +18,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Run(Generic[Result]):
-    finished: str
-    previous: str | None  # when the run before it finished
+    finished: Moment
+    previous: Moment | None  # when the run before it finished
     result: Result
 
 

@@ -50,7 +50,7 @@ def everything(database: Connection) -> list[Subject]:
 
 
 def named(database: Connection, kind: Kind, wiki: str, name: str) -> list[Subject]:
-    rows = database.execute(f"{_SELECT} WHERE kind = ? AND wiki = ? AND name = ?", (kind, wiki, name))
+    rows = database.execute(f"{_SELECT} WHERE kind = ? AND wiki = ? AND name = ?", (kind, wiki, _text(name)))
     return [Subject(*row) for row in rows]
 
 
@@ -89,6 +89,15 @@ def remember_list(
     return _remember(database, find_list(database, wiki, name, titles), "list", wiki, name, source, titles)
 
 
+def forget(database: Connection, subject: Subject) -> None:
+    """Remove it with its decisions, run and sources. A list's articles stay."""
+    database.execute("PRAGMA secure_delete = ON")  # or a dropped file would linger in free pages
+    for table in ("decisions", "runs", "suggestions", "sources"):
+        database.execute(f"DELETE FROM {table} WHERE subject = ?", (subject.id,))
+    database.execute("DELETE FROM worklists WHERE ? IN (list, article)", (subject.id,))
+    database.execute("DELETE FROM subjects WHERE id = ?", (subject.id,))
+
+
 def _remember(
     database: Connection,
     known: Subject | None,
@@ -98,9 +107,15 @@ def _remember(
     source: str | None,
     titles: Collection[str],
 ) -> Subject:
+    name = _text(name)
     row = database.execute(
         """INSERT INTO subjects VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id)
         DO UPDATE SET source = excluded.source, members = excluded.members""",
         (known and known.id, kind, wiki, name, source, json.dumps(list(titles), ensure_ascii=False)),
     )
     return Subject(known.id if known else row.lastrowid or 0, kind, wiki, name, source)
+
+
+def _text(name: str) -> str:
+    """A name may come from a file's, which need not be Unicode."""
+    return name.encode(errors="replace").decode()

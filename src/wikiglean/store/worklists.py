@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
+from operator import attrgetter
 from sqlite3 import Connection
+from typing import Literal
 
+from wikiglean.store.database import Moment
 from wikiglean.store.subjects import Subject
+
+Order = Literal["well_sourced", "waiting", "new", "conflicts"]
 
 
 @dataclass(frozen=True)
 class Entry:
     title: str
-    tried: str | None = None
+    tried: Moment | None = None
     article: int | None = None
     error: str | None = None
 
@@ -49,8 +54,8 @@ def entries(database: Connection, subject: Subject) -> list[Entry]:
     return [Entry(*row) for row in database.execute(query, (subject.id,))]
 
 
-def standings(database: Connection, subject: Subject) -> list[Standing]:
-    """Most well-sourced material first; failed and untried articles last."""
+def standings(database: Connection, subject: Subject, first: Order = "well_sourced") -> list[Standing]:
+    """By the `first` count, then by well-sourced material; failed and untried articles last."""
     rows = database.execute(
         """SELECT title, tried, article, error,
             count(*) FILTER (WHERE state != 'conflict') AS waiting,
@@ -63,4 +68,4 @@ def standings(database: Connection, subject: Subject) -> list[Standing]:
         ORDER BY good DESC, waiting DESC, conflicts DESC, tried IS NULL, error IS NOT NULL, title""",
         (subject.id,),
     )
-    return [Standing(*row) for row in rows]
+    return sorted((Standing(*row) for row in rows), key=attrgetter(first), reverse=True)

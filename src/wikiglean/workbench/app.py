@@ -8,7 +8,9 @@ from fastapi.responses import PlainTextResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp
 
+from wikiglean.api.faults import explained
 from wikiglean.errors import StorageError, UnknownTitleError, WikigleanError
 from wikiglean.workbench.bench import Bench
 from wikiglean.workbench.guard import Guard
@@ -17,7 +19,7 @@ from wikiglean.workbench.pages import articles, jobs, lists, start
 LARGEST_UPLOAD = 256 * 2**20
 
 
-def create_app(bench: Bench) -> FastAPI:
+def create_app(bench: Bench) -> ASGIApp:
     # FastAPI's own documentation pages would load scripts from another site.
     app = FastAPI(openapi_url=None, telemetry={"auto_configure": False})
     app.state.bench = bench
@@ -31,7 +33,6 @@ def create_app(bench: Bench) -> FastAPI:
         "/static", StaticFiles(packages=[("wikiglean.reports", "static"), ("wikiglean.workbench", "static")])
     )
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_UPLOAD)
-    app.add_middleware(Guard)
 
     def explain(request: Request, error: Exception) -> Response:
         status, message = _explanation(error)
@@ -39,9 +40,9 @@ def create_app(bench: Bench) -> FastAPI:
             return PlainTextResponse(message, status)
         return bench.page("problem.html", status, message=message)
 
-    for failure in (WikigleanError, HTTPException, RequestValidationError):
+    for failure in (WikigleanError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(failure, explain)
-    return app
+    return Guard(app)  # outermost, so that even the page for a fault gets its headers
 
 
 def _explanation(error: Exception) -> tuple[int, str]:
@@ -54,6 +55,10 @@ def _explanation(error: Exception) -> tuple[int, str]:
             return 400, str(error)
         case HTTPException(status_code=404 | 405):
             return error.status_code, "There is no such page. Choose a list or an article on the start page."
+        case HTTPException(__cause__=OSError() as cause):  # an upload is kept in a temporary file
+            return 500, explained(cause)
         case HTTPException():
             return error.status_code, f"{error.detail.rstrip('.')}. Go back, and send less at a time."
-    return 400, "The address or the form was incomplete. Go back, reload the page and try again."
+        case RequestValidationError():
+            return 400, "The address or the form was incomplete. Go back, reload the page and try again."
+    return 500, explained(error)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import uvicorn
 
 from wikiglean.api import review
+from wikiglean.api.requests import WarmUp
 from wikiglean.errors import WikigleanError
 from wikiglean.settings import Settings
 from wikiglean.workbench.app import create_app
@@ -28,6 +29,8 @@ def serve_until_stopped(
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too leads to tidying up
     with suppress(KeyboardInterrupt), _listen(port) as listener, closing(bench.jobs):
         server = web_server(bench)
+        for goal in ("discover", "complement"):
+            bench.jobs.prepare(goal, WarmUp(goal))
         announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
         server.run([listener])
 
@@ -40,7 +43,7 @@ def web_server(bench: Bench) -> uvicorn.Server:
             ws="none",
             proxy_headers=False,
             server_header=False,
-            log_level="error",
+            log_level="critical",  # every failure is explained on its page
             timeout_graceful_shutdown=3,
         )
     )

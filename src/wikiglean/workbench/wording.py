@@ -7,7 +7,11 @@ from jinja2 import Environment, PackageLoader
 
 from wikiglean.reports.html import environment
 
-_JOB_TITLES = {"discover": "Ranking candidates", "worklist": "Running the worklist", "complement": "Reading sources"}
+_JOB_TITLES = {
+    "discover": "Ranking candidates",
+    "worklist": "Running the worklist",
+    "complement": "Reading sources",
+}
 # The library's messages name the command line's options.
 _CONTROLS = {
     "--pages": "“Add sources”",

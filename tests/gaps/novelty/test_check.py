@@ -224,7 +224,11 @@ PIECES = [
 ]
 
 
-@given(st.sampled_from(list(ARTICLES)), st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["", " "]))
+@given(
+    st.sampled_from(list(ARTICLES)),
+    st.lists(st.sampled_from(PIECES), max_size=12),
+    st.sampled_from(["", " "]),
+)
 def test_any_statement_gets_a_sound_answer_or_a_clear_refusal(language, pieces, space):
     statement = space.join(pieces)
     for knowledge in (KNOWLEDGE[language], knowing(space.join(pieces[::-1]), language=language)):

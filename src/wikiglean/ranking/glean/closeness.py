@@ -17,14 +17,21 @@ _USUAL_WEIGHTS = (0.12, 0.6, 0.12)
 
 
 class Closeness:
-    def __init__(self, pairs: Pairs, known: Numbers, known_positions: Numbers, typical_editors: float) -> None:
+    def __init__(
+        self, pairs: Pairs, known: Numbers, known_positions: Numbers, typical_editors: float
+    ) -> None:
         """`known_positions` are where the `known` articles' pairs are in the editors' arrays, in rising order."""
         self._pairs, self._positions, self._typical_editors = pairs, known_positions, typical_editors
         self._is_known = np.zeros(len(pairs.article_starts) - 1, np.bool_)
         self._is_known[known] = True
 
     def shares(
-        self, editors: Numbers, positions: Numbers, own: NDArray[np.bool_], vouches: NDArray[np.bool_], overall: Values
+        self,
+        editors: Numbers,
+        positions: Numbers,
+        own: NDArray[np.bool_],
+        vouches: NDArray[np.bool_],
+        overall: Values,
     ) -> Features:
         """For each pair, the share of known articles around it, shrunk towards the editor's `overall` share."""
         pairs = self._pairs
@@ -38,13 +45,17 @@ class Closeness:
         close = np.flatnonzero(vouches)
         at = positions[close].astype(np.int64)
         first = np.searchsorted(self._positions, (at - before[close]).astype(self._positions.dtype))
-        reached = np.append(self._positions, [pairs.editor_starts[-1]] * 2)[first + own[close]] <= at + after[close]
+        reached = (
+            np.append(self._positions, [pairs.editor_starts[-1]] * 2)[first + own[close]] <= at + after[close]
+        )
         close = close[reached]
         seen[:, close] = 0
         for start in range(0, len(close), _AT_ONCE):
             rows = close[start : start + _AT_ONCE]
             for way, room in ((-1, before), (1, after)):
-                weights, known = self._look(pairs.first_edit, positions[rows].astype(np.int64), way, room[rows])
+                weights, known = self._look(
+                    pairs.first_edit, positions[rows].astype(np.int64), way, room[rows]
+                )
                 seen[:, rows] += weights.sum(axis=1)
                 found[:, rows] += (weights * known).sum(axis=1)
 
@@ -55,7 +66,9 @@ class Closeness:
             "order sitting": shrunk(found[2], seen[2], 0.7 * near, 1.3),
         }
 
-    def _look(self, times: Numbers, positions: Numbers, way: int, room: Numbers) -> tuple[Values, NDArray[np.bool_]]:
+    def _look(
+        self, times: Numbers, positions: Numbers, way: int, room: Numbers
+    ) -> tuple[Values, NDArray[np.bool_]]:
         """Each kind's weight of each step one way from each position, and whether a known article is there."""
         around = positions + way * np.minimum(_STEPS, room)
         articles = self._pairs.editor_articles[around]

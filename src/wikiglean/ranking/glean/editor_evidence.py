@@ -18,7 +18,6 @@ from wikiglean.ranking.rows import (
 )
 
 
-
 class Testimony(NamedTuple):
     features: Features
     shares_editors: NDArray[np.bool_]  # with another known article
@@ -57,7 +56,9 @@ class EditorEvidence:
 
         features: Features = {}
         activity = np.log(articles_per_editor(pairs, editors), dtype=np.float32)
-        features["background activity of editors"] = per_row(np.add, activity, sizes) / np.maximum(sizes, 1) / 2
+        features["background activity of editors"] = (
+            per_row(np.add, activity, sizes) / np.maximum(sizes, 1) / 2
+        )
         weight = (fame / self._typical_editors) ** 0.7
         for name, share in shares.items():
             mean = per_row(np.add, share, sizes) / fame
@@ -92,7 +93,9 @@ class EditorEvidence:
             "editors effort": shrunk(worked, others, usual, 5) * effort,
         }
         vouches = known > 0
-        return shares | self._closeness.shares(editors, positions, own, vouches, shares["editors sure share"]), vouches
+        return shares | self._closeness.shares(
+            editors, positions, own, vouches, shares["editors sure share"]
+        ), vouches
 
 
 def _effort(pairs: Pairs, positions: Numbers) -> Values:

@@ -14,8 +14,10 @@ router = APIRouter(prefix="/articles/{number}")
 
 
 @router.get("")
-def findings(bench: TheBench, number: Number) -> Response:
-    return bench.page("article.html", view=review.open_article(number, bench.settings), methods=METHOD_NAMES)
+def findings(bench: TheBench, number: Number, show: review.Showing = "all") -> Response:
+    view = review.open_article(number, bench.settings)
+    choices = review.showings(view.run) if view.run else {}
+    return bench.page("article.html", view=view, choices=choices, show=show, methods=METHOD_NAMES)
 
 
 @router.post("/decide")

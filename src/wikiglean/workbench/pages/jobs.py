@@ -9,7 +9,7 @@ from wikiglean.api.jobs import Job
 from wikiglean.api.preferences import change_settings
 from wikiglean.api.requests import Place, Request
 from wikiglean.errors import ContactNeededError, UnknownTitleError
-from wikiglean.workbench.bench import Text, TheBench, path_of, see
+from wikiglean.workbench.bench import Files, Text, TheBench, path_of, see, uploaded
 
 router = APIRouter(prefix="/jobs/{job_id}")
 
@@ -31,11 +31,13 @@ def show(bench: TheBench, job: TheJob) -> Response:
     if job.outcome:
         return see(path_of(job.outcome))
     request = cast(Request, job.work)
+    shown = replace(job)  # a copy, which stays in one state while the page is made
+    job.error_seen = shown.error is not None
     return bench.page(
         "job.html",
-        job=replace(job),  # a copy, which stays in one state while the page is made
+        job=shown,
         back=request.subject and path_of(Place(request.goal, request.subject.id)),
-        needs_contact=isinstance(job.error, ContactNeededError),
+        needs_contact=isinstance(shown.error, ContactNeededError),
     )
 
 
@@ -51,7 +53,8 @@ def cancel(bench: TheBench, job: TheJob) -> Response:
 
 
 @router.post("/retry")
-def retry(bench: TheBench, job: TheJob, contact: Text = "") -> Response:
+def retry(bench: TheBench, job: TheJob, files: Files, contact: Text = "") -> Response:
     if contact and not bench.sample:
         bench.settings = change_settings(bench.settings, {"contact": contact})
-    return bench.submit(replace(cast(Request, job.work), settings=bench.settings))
+    request = cast(Request, job.work)
+    return bench.submit(replace(request, settings=bench.settings, files=uploaded(files) or request.files))

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from wikiglean.api import review
 from wikiglean.api.requests import Place
+from wikiglean.store.worklists import Order
 from wikiglean.workbench.bench import Number, PageNumber, Text, TheBench, see
 from wikiglean.workbench.pages.deciding import ThePressed
 
@@ -14,7 +15,7 @@ router = APIRouter(prefix="/lists/{number}")
 
 # Named here, because importing the rankers would slow the server's start.
 METHODS = ("glean", "ratio", "count", "non-weighted")
-WORKLIST_ROWS = 500
+WORKLIST_ROWS = 200
 _SUFFIXES = {"wikitext": "rows.txt", "csv": "accepted.csv", "titles": "titles.txt"}
 
 
@@ -56,16 +57,19 @@ def export(bench: TheBench, number: Number, form: Literal["wikitext", "csv", "ti
 
 
 @router.get("/worklist")
-def worklist(bench: TheBench, number: Number, page: PageNumber = 1) -> Response:
+def worklist(bench: TheBench, number: Number, page: PageNumber = 1, by: Order = "well_sourced") -> Response:
     view = review.open_list(number, bench.settings)
     job = next((job for job in reversed(bench.jobs.all()) if job.outcome == Place("worklist", number)), None)
+    if job and job.error:
+        job.error_seen = True
     return bench.page(
         "worklist.html",
         view=view,
         job=job,
+        by=by,
         page=page,
         size=WORKLIST_ROWS,
-        rows=review.open_worklist(view.subject, bench.settings),
+        rows=review.open_worklist(view.subject, bench.settings, by),
     )
 
 

@@ -1,5 +1,6 @@
 """The start page: the one box, earlier work, settings, and moving the memory."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
@@ -12,9 +13,12 @@ from wikiglean.api.preferences import KEYS, SEARCH_SERVICES, change_settings
 from wikiglean.api.requests import Goal, goal_of
 from wikiglean.api.transfer import export_decisions, import_decisions
 from wikiglean.errors import UsageError, WikigleanError
-from wikiglean.workbench.bench import Bench, Files, Text, TheBench, see, uploaded
+from wikiglean.store.subjects import Kind
+from wikiglean.workbench.bench import Bench, Files, Number, Text, TheBench, see, uploaded
 
 router = APIRouter()
+
+_DONE = {"saved": "Settings saved.", "forgotten": "Forgotten, with its decisions."}
 
 
 class SettingsForm(BaseModel):
@@ -31,8 +35,8 @@ class SettingsForm(BaseModel):
 
 
 @router.get("/")
-def home(bench: TheBench, saved: bool = False, settings: bool = False) -> Response:
-    return _home(bench, message="Settings saved." if saved else "", editing=settings)
+def home(bench: TheBench, done: str = "", settings: bool = False) -> Response:
+    return _home(bench, message=_DONE.get(done, ""), editing=settings)
 
 
 @router.post("/start")
@@ -43,7 +47,7 @@ def start(
     try:
         return bench.start(goal_of(text, given, None if goal == "auto" else goal), text, files=given)
     except WikigleanError as error:
-        return _home(bench, 400, problem=str(error), text=text)
+        return _home(bench, 400, problem=str(error), text=text, goal=goal)
 
 
 @router.post("/settings")
@@ -61,7 +65,7 @@ def save_settings(bench: TheBench, form: Annotated[SettingsForm, Form()]) -> Res
         bench.settings = change_settings(bench.settings, changes)
     except WikigleanError as error:
         return _home(bench, 400, problem=str(error), editing=True, typed=form)
-    return see("/?saved=1")
+    return see("/?done=saved")
 
 
 @router.get("/export")
@@ -74,11 +78,18 @@ def export(bench: TheBench) -> Response:
 def import_(bench: TheBench, file: UploadFile) -> Response:
     with TemporaryDirectory() as folder:
         path = Path(folder, "That file")
-        path.write_bytes(file.file.read())
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
         try:
             return _home(bench, message=import_decisions(path, settings=bench.settings).summary)
         except WikigleanError as error:
             return _home(bench, 400, problem=str(error).replace(str(path), path.name))
+
+
+@router.post("/{kind}s/{number}/forget")
+def forget(bench: TheBench, kind: Kind, number: Number) -> Response:
+    review.forget(kind, number, bench.settings)
+    return see("/?done=forgotten")
 
 
 def _home(bench: Bench, status: int = 200, typed: SettingsForm | None = None, **shown: Any) -> Response:
@@ -92,6 +103,6 @@ def _home(bench: Bench, status: int = 200, typed: SettingsForm | None = None, **
         services=SEARCH_SERVICES,
         lists=review.recent("list", bench.settings),
         articles=review.recent("article", bench.settings),
-        failed=[job for job in bench.jobs.all()[-5:] if job.state == "failed" and job.lane == "worklist"],
-        **{"message": "", "problem": "", "text": "", "editing": False} | shown,
+        failed=[job for job in bench.jobs.all() if job.error and not job.error_seen],
+        **{"message": "", "problem": "", "text": "", "goal": "auto", "editing": False} | shown,
     )

@@ -26,7 +26,7 @@ function offerNewRanking() {
   if (document.getElementById("filters")) {
     const again = document.getElementById("again");
     again.classList.toggle("primary", Boolean(stale));
-    again.textContent = stale ? "Rank again, and learn from this" : "Rank again";
+    again.textContent = stale ? "Learn and rank again" : "Rank again";
   }
 }
 
@@ -50,7 +50,7 @@ function decide(item, decision, undoing = false) {
     try {
       await store(item, decision);
       item.dataset.stored = decision;
-      const name = item.querySelector("h2")?.textContent ?? "Suggestion";
+      const name = item.querySelector("h2")?.textContent ?? item.ariaLabel;
       say(`${name}: ${decision || "undecided"}`, undoable.length ? { action: undo, label: "Undo" } : {});
     } catch (error) {
       draw(item, item.dataset.stored);
@@ -107,7 +107,7 @@ keysOn.checked = localStorage.keys !== "off";
 keysOn.addEventListener("change", () => (localStorage.keys = keysOn.checked ? "on" : "off"));
 
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.matches("input, textarea, select");
+  const typing = event.target.matches("input:not([type=checkbox]), textarea, select");
   if (!keysOn.checked || typing || event.ctrlKey || event.metaKey || event.altKey) return;
   const item = event.target.closest("[data-item]");
   const button = item?.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
