@@ -86,7 +86,8 @@ def _xml(piece, count, pieces):
     return _bytes(
         pc.if_else(first, heading.take(page), ""), "    <revision>\n      <id>", ids, "</id>\n",
         pc.if_else(first, "", _joined("      <parentid>", np.roll(ids, 1), "</parentid>\n")),
-        "      <timestamp>", pc.replace_substring(_clock(when), " ", "T"), "Z</timestamp>\n      <contributor>\n        ",
+        "      <timestamp>", pc.replace_substring(_clock(when), " ", "T"),
+        "Z</timestamp>\n      <contributor>\n        ",
         pc.if_else(anonymous, _joined("<ip>", name, "</ip>"), account), "\n      </contributor>\n",
         pc.if_else(random.random(len(page)) < 0.25, "      <minor/>\n", ""),
         "      <comment>", _comments(random, len(page)), "</comment>\n      <model>wikitext</model>\n",

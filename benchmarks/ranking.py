@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
-from wikiglean.api.discover_evaluation import evaluate_discover
 
 from benchmarks import timing
 from benchmarks.generated_history import FULL_SIZE, generated_index
+from wikiglean.api.discover_evaluation import evaluate_discover
 from wikiglean.history.index_files import open_index
 from wikiglean.ranking.rank import METHODS, answer, ask, rank
 

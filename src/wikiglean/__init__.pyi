@@ -1,8 +1,15 @@
 from .api.articles import load_article as load_article
 from .api.checking import check as check
 from .api.checking import check_batch as check_batch
+from .api.complement_evaluation import evaluate_complement as evaluate_complement
+from .api.complement_evaluation import write_complement_sheets as write_complement_sheets
+from .api.complement_figures import plot_complement_evaluation as plot_complement_evaluation
 from .api.complementing import complement as complement
 from .api.complementing import complement_batch as complement_batch
+from .api.discover_evaluation import evaluate_discover as evaluate_discover
+from .api.discover_evaluation import evaluate_discover_sheets as evaluate_discover_sheets
+from .api.discover_evaluation import write_discover_sheet as write_discover_sheet
+from .api.discover_figures import plot_discover_evaluation as plot_discover_evaluation
 from .api.discovering import discover as discover
 from .api.discovering import read_members as read_members
 from .api.doctor import doctor as doctor
@@ -26,6 +33,8 @@ from .model.findings import FailedCase as FailedCase
 from .model.findings import Findings as Findings
 from .model.findings import Suggestion as Suggestion
 from .model.findings import Topic as Topic
+from .ranking.method import Question as Question
+from .ranking.method import Scores as Scores
 from .reports.formats import render as render
 from .settings import Settings as Settings
 from .settings import load_settings as load_settings

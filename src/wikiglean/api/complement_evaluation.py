@@ -9,8 +9,8 @@ from wikiglean.api.cases import ComplementCase, answer_case, article_of, case_te
 from wikiglean.api.saved_runs import FILE_NAME, load_run
 from wikiglean.api.sources import gather_pages
 from wikiglean.errors import InputError, UsageError
-from wikiglean.files.atomic import replacing
-from wikiglean.gaps.evaluation.key import MOST_SENTENCES, Key, KeyedArticle, Run, item_of, key_bytes, read_key
+from wikiglean.files.studies import Paths, Study, distinct_paths, read_key
+from wikiglean.gaps.evaluation.key import MOST_SENTENCES, Key, KeyedArticle, Run, item_of
 from wikiglean.gaps.evaluation.scores import ComplementEvaluation, score
 from wikiglean.gaps.evaluation.sheet import INSTRUCTIONS, read_sheet, reading_text, sheet_text
 from wikiglean.gaps.method import ComplementMethod, MethodOptions
@@ -23,8 +23,6 @@ from wikiglean.settings import Settings
 PAPER_TOPICS = (10, 15, 20, 25)
 PAPER_PAGES = 10
 PAPER_SENTENCES = 5
-
-Paths = str | Path | Sequence[str | Path]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,11 +56,7 @@ def write_complement_sheets(
 
     `lda` runs once for each K in `topics`. Any s up to `sentences` is scored from the one sheet.
     """
-    key_path, for_judges = Path(out) / "key.json", Path(out) / "for-judges"
-    if key_path.exists() or (for_judges / "sheet.csv").exists():
-        raise UsageError(
-            f"{out} already holds a sheet or its key, which judges may be using. Choose another folder."
-        )
+    study = Study(out)
     if not (methods and topics and 1 <= sentences <= MOST_SENTENCES and max_pages >= 1):
         raise UsageError(
             f"Give a method, a number of topics, 1 to {MOST_SENTENCES} sentences and at least 1 page."
@@ -72,7 +66,7 @@ def write_complement_sheets(
         raise UsageError("Two methods have the same name. Give each function a name of its own.")
     plan = [(name, count) for name in by_name for count in (sorted(set(topics)) if name == "lda" else [None])]
     base = MethodOptions(max_pages=max_pages, sentences=sentences, seed=seed)
-    subjects = _named_apart([subject for path in _paths(cases) for subject in _subjects(path)])
+    subjects = _named_apart([subject for path in distinct_paths(cases) for subject in _subjects(path)])
 
     articles, texts, notes, files = [], dict[str, Suggestion](), [], {}
     for number, subject in enumerate(subjects):
@@ -104,16 +98,10 @@ def write_complement_sheets(
         )
 
     key = Key(sentences=sentences, articles=tuple(articles))
-    for name, text in (
-        files | {"instructions.txt": INSTRUCTIONS, "sheet.csv": sheet_text(key, texts, seed)}
-    ).items():
-        with replacing(for_judges / name) as file:
-            file.write(text.encode(errors="replace"))
-    with replacing(key_path) as file:
-        file.write(key_bytes(key))
+    study.write(key, sheet_text(key, texts, seed), INSTRUCTIONS, files)
     return ComplementSheets(
-        key=key_path,
-        for_judges=for_judges,
+        key=study.key,
+        for_judges=study.for_judges,
         articles=len(articles),
         sentences=len(texts),
         notes=tuple(dict.fromkeys(notes)),
@@ -122,15 +110,8 @@ def write_complement_sheets(
 
 def evaluate_complement(sheets: Paths, key: str | Path) -> ComplementEvaluation:
     """Purity, novelty and coverage for every method, K and s, from one filled-in sheet for each judge."""
-    known = read_key(Path(key) / "key.json" if Path(key).is_dir() else Path(key))
-    return score(known, {str(path): read_sheet(path, known) for path in _paths(sheets)})
-
-
-def _paths(given: Paths) -> list[Path]:
-    paths = [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
-    if not paths:
-        raise UsageError("Give at least one file.")
-    return list({path.resolve(): path for path in paths}.values())
+    known = read_key(key, Key)
+    return score(known, {str(path): read_sheet(path, known) for path in distinct_paths(sheets)})
 
 
 def _named_apart(subjects: list[_Subject]) -> list[_Subject]:

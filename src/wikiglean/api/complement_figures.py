@@ -1,16 +1,10 @@
 """The result of `evaluate complement` as text, and as the paper's plots."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
-from typing import Literal
+from collections.abc import Iterator
 
-from wikiglean.files.tables import csv_text
 from wikiglean.gaps.evaluation.scores import MEASURES, ArticleScore, ComplementEvaluation, MethodScore
-from wikiglean.model.estimates import Estimate
-from wikiglean.reports.plots import Plot, Point, Series, to_svg
-from wikiglean.reports.printable import printable
-from wikiglean.reports.records import json_text
+from wikiglean.reports.plots import Point, plot_of, to_svg
+from wikiglean.reports.scores import aligned, estimate_text, scores_text
 
 _ARTICLES_A_PLOT = 10
 
@@ -19,39 +13,16 @@ def _run_name(score: MethodScore | ArticleScore) -> str:
     return score.method if score.topics is None else f"{score.method}, K={score.topics}"
 
 
-def scores_text(evaluation: ComplementEvaluation, form: str) -> str:
-    """As table, csv or jsonl, a row for each method, K and s. As json, everything."""
-    if form == "json":
-        return json_text(asdict(evaluation), indent=2) + "\n"
-    if form == "table":
-        return printable("\n".join(_table(evaluation))) + "\n"
-    rows = [_flat(score) for score in evaluation.scores]
-    if form == "csv":
-        return csv_text([list(rows[0]), *(list(row.values()) for row in rows)])
-    return "".join(json_text(row) + "\n" for row in rows)
-
-
-def _flat(score: MethodScore) -> dict[str, object]:
-    row = {name: value for name, value in vars(score).items() if name not in MEASURES}
-    for measure in MEASURES:
-        found = getattr(score, measure)
-        for suffix, part in (("", "mean"), ("_low", "low"), ("_high", "high")):
-            row[measure + suffix] = found and getattr(found, part)
-    return row
+def complement_scores_text(evaluation: ComplementEvaluation, form: str) -> str:
+    return scores_text(evaluation, evaluation.scores, MEASURES, _table(evaluation), form)
 
 
 def _table(evaluation: ComplementEvaluation) -> Iterator[str]:
-    def shown(found: Estimate | None) -> str:
-        if found is None:
-            return "-"
-        return f"{found.mean:.2f}" + ("" if found.low is None else f" ({found.low:.2f}-{found.high:.2f})")
-
-    rows = [("method", "s", "suggestions", *MEASURES)]
+    rows: list[tuple[str, ...]] = [("method", "s", "suggestions", *MEASURES)]
     for score in evaluation.scores:
-        measures = (shown(getattr(score, measure)) for measure in MEASURES)
+        measures = (estimate_text(getattr(score, measure)) for measure in MEASURES)
         rows.append((_run_name(score), str(score.sentences), f"{score.suggestions:.1f}", *measures))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    yield from aligned(rows)
     yield f"\nJudges: {evaluation.judges}. Articles: {evaluation.articles}. Intervals are 95%, over articles."
     if agreed := evaluation.agreement:
         alpha = "undefined" if agreed.alpha is None else f"{agreed.alpha:.2f}"
@@ -70,8 +41,8 @@ def plot_complement_evaluation(evaluation: ComplementEvaluation) -> str:
             for s, e in known
             if s.topics and s.sentences == largest
         )
-        plots.append(_plot(f"{measure.title()} over s", "sentences a topic (s)", measure, over_s))
-        plots.append(_plot(f"{measure.title()} over K, at s={largest}", "topics (K)", measure, over_k))
+        plots.append(plot_of(f"{measure.title()} over s", "sentences a topic (s)", measure, over_s))
+        plots.append(plot_of(f"{measure.title()} over K, at s={largest}", "topics (K)", measure, over_k))
 
     numbers = {
         name: n for n, name in enumerate(dict.fromkeys(row.article for row in evaluation.by_article), 1)
@@ -84,20 +55,6 @@ def plot_complement_evaluation(evaluation: ComplementEvaluation) -> str:
             if first <= numbers[row.article] < first + _ARTICLES_A_PLOT
         )
         plots.append(
-            _plot(f"Coverage of each article, at s={largest}", "judged article", "coverage", bars, "bars")
+            plot_of(f"Coverage of each article, at s={largest}", "judged article", "coverage", bars, "bars")
         )
     return to_svg([plot for plot in plots if plot.series] or plots[:1])
-
-
-def _plot(
-    title: str,
-    x_label: str,
-    y_label: str,
-    points: Iterable[tuple[str, Point]],
-    kind: Literal["lines", "bars"] = "lines",
-) -> Plot:
-    by_name: dict[str, list[Point]] = defaultdict(list)
-    for name, point in points:
-        by_name[name].append(point)
-    series = [Series(name, its_points) for name, its_points in by_name.items()]
-    return Plot(title=title, x_label=x_label, y_label=y_label, kind=kind, series=series)

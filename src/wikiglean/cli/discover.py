@@ -68,7 +68,7 @@ def discover(
 
     Example: wikiglean discover "Category:Hoaxes" --top 20
     """
-    limit = _editor_limit(max_editors)
+    limit = editor_limit(max_editors)
 
     from wikiglean.api import discovering
     from wikiglean.api.lists import titles_on
@@ -109,7 +109,7 @@ def discover(
         raise WikigleanError(f"{len(failures)} of the {len(sources)} lists failed. The others were ranked.")
 
 
-def _editor_limit(text: str | None) -> int | Literal["auto"] | None:
+def editor_limit(text: str | None) -> int | Literal["auto"] | None:
     if text is None:
         return None
     if text.lower() == "auto":

@@ -5,8 +5,15 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from wikiglean.cli.options import SEED, Format, OutputOption
-from wikiglean.cli.output import chosen_format, progress_display, warn, write
+from wikiglean.cli.options import (
+    SEED,
+    KeyOption,
+    OutputOption,
+    PlotOption,
+    ScoresFormatOption,
+    SheetFolderOption,
+)
+from wikiglean.cli.output import progress_display, scores_format, warn, write
 from wikiglean.errors import UsageError
 
 
@@ -18,8 +25,8 @@ def evaluate_complement(
             help="With --out: batch files, or folders from `complement --save`. With --key: one sheet a judge.",
         ),
     ],
-    out: Annotated[Path | None, Option(metavar="DIR", help="Write a blind sheet and its key here.")] = None,
-    key: Annotated[Path | None, Option(metavar="FILE", help="Score filled-in sheets with this key.")] = None,
+    out: SheetFolderOption = None,
+    key: KeyOption = None,
     method: Annotated[
         list[str] | None, Option(metavar="NAME", help="Repeatable. [default: glean, lda, hdp and tfidf]")
     ] = None,
@@ -34,11 +41,8 @@ def evaluate_complement(
         int | None, Option(min=1, metavar="N", help="Most pages an article. [default: 10]")
     ] = None,
     seed: Annotated[int | None, SEED] = None,
-    plot: Annotated[Path | None, Option(metavar="FILE.svg", help="Also draw the scores.")] = None,
-    form: Annotated[
-        Format | None,
-        Option("--format", case_sensitive=False, metavar="FORMAT", help="table, json, jsonl or csv."),
-    ] = None,
+    plot: PlotOption = None,
+    form: ScoresFormatOption = None,
     output: OutputOption = None,
 ) -> None:
     """Write a method-blind sheet for people to judge, or score their sheets as the paper does.
@@ -71,17 +75,10 @@ def evaluate_complement(
             "To write a sheet, give --out DIR (with --method, --topics, --sentences, --max-pages or --seed). "
             "To score sheets, give --key FILE (with --plot, --format or --output)."
         )
-    if plot and plot.suffix.lower() != ".svg":
-        raise UsageError("The plot is an SVG image. Give --plot a name that ends in .svg.")
-    form = chosen_format(form, output)
-    if form in (Format.html, Format.wikitext):
-        raise UsageError("Scores are written as table, json, jsonl or csv. For a picture, use --plot.")
-    if output and output.resolve() in {path.resolve() for path in (*files, key)}:
-        raise UsageError(f"--output would replace {output}. Choose another name.")
-
+    form = scores_format(form, output, plot)
     evaluation = complement_evaluation.evaluate_complement(files, key)
     for note in evaluation.notes:
         warn(note)
     if plot:
         write([complement_figures.plot_complement_evaluation(evaluation)], plot)
-    return write([complement_figures.scores_text(evaluation, form)], output)
+    return write([complement_figures.complement_scores_text(evaluation, form)], output)

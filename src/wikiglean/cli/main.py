@@ -9,6 +9,7 @@ import typer
 from wikiglean.cli import check, complement, decisions, demo, discover, doctor, indexing, serve
 from wikiglean.cli.command import Command
 from wikiglean.cli.evaluate_complement import evaluate_complement
+from wikiglean.cli.evaluate_discover import evaluate_discover
 from wikiglean.cli.output import warn
 from wikiglean.errors import UsageError, WikigleanError
 
@@ -33,6 +34,7 @@ for command in (
 ):
     app.command(cls=Command)(command)
 evaluate = typer.Typer(no_args_is_help=True, help="Measure the methods, as the papers do.")
+evaluate.command("discover", cls=Command)(evaluate_discover)
 evaluate.command("complement", cls=Command)(evaluate_complement)
 app.add_typer(evaluate, name="evaluate")
 app.add_typer(decisions.app, name="decisions")

@@ -40,6 +40,17 @@ ContactOption = Annotated[
 ]
 SEED = Option("--seed", min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same result.")
 SeedOption = Annotated[int, SEED]
+SheetFolderOption = Annotated[
+    Path | None, Option("--out", metavar="DIR", help="Write a blind sheet for judges, and its key, here.")
+]
+KeyOption = Annotated[
+    Path | None, Option("--key", metavar="FILE", help="Score filled-in sheets with this key.")
+]
+PlotOption = Annotated[Path | None, Option("--plot", metavar="FILE.svg", help="Also draw the scores.")]
+ScoresFormatOption = Annotated[
+    Format | None,
+    Option("--format", case_sensitive=False, metavar="FORMAT", help="table, json, jsonl or csv."),
+]
 ClusterOption = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wikiglean.cli.options import Format
-from wikiglean.errors import StorageError, WikigleanError
+from wikiglean.errors import StorageError, UsageError, WikigleanError
 from wikiglean.progress import Progress
 from wikiglean.reports.printable import printable
 
@@ -26,6 +26,15 @@ def warn(message: str) -> None:
 
 def chosen_format(form: Format | None, output: Path | None) -> Format:
     return form or _SUFFIXES.get(output.suffix.lower() if output else "", Format.table)
+
+
+def scores_format(form: Format | None, output: Path | None, plot: Path | None) -> Format:
+    if plot and plot.suffix.lower() != ".svg":
+        raise UsageError("The plot is an SVG image. Give --plot a name that ends in .svg.")
+    form = chosen_format(form, output)
+    if form in (Format.html, Format.wikitext):
+        raise UsageError("Scores are written as table, json, jsonl or csv. For a picture, use --plot.")
+    return form
 
 
 def emit(

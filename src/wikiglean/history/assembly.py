@@ -40,8 +40,9 @@ def assemble(
     )
     progress(step, 1, 2)
     for name, titles in (("titles", found.titles), ("redirects", found.redirect_titles)):
-        for part, values in zip(("starts", "text"), string_buffers(titles), strict=True):
-            keep(f"{name}.{part}", values)
+        starts, text = string_buffers(titles)
+        keep(f"{name}.starts", starts)
+        keep(f"{name}.text", text)
     keep("redirects.targets", found.redirect_targets)
     if found.page_ids.any():
         keep("page_ids", found.page_ids)

@@ -57,7 +57,8 @@ def run_lengths(starts: Positions, count: int) -> Positions:
 
 def joined_ranges(starts: Positions, lengths: Positions) -> Positions:
     """The positions in each range, one range after another."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    positions: Positions = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return positions + np.arange(len(positions))
 
 
 def coded(values: Any) -> tuple[NDArray[np.int32], Any]:

@@ -114,7 +114,10 @@ def _refuse_last_revisions(parts: Mapping[Source, Part]) -> None:
 
 def _wiki(parts: Mapping[Source, Part]) -> str | None:
     wikis = {
-        wiki: source for source, part in parts.items() for wiki in part.summary.wikis or {source.wiki} if wiki
+        wiki: source
+        for source, part in parts.items()
+        for wiki in part.summary.wikis or {source.wiki or ""}
+        if wiki
     }
     if len(wikis) > 1:
         first, second = sorted(wikis)[:2]

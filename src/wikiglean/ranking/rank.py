@@ -1,6 +1,6 @@
 """From a list's members to its candidates, by any method."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -67,12 +67,14 @@ def rank(
     return Ranking(candidates, notes)
 
 
-def find_method(method: str | DiscoverMethod) -> DiscoverMethod:
+def find_method(
+    method: str | DiscoverMethod, among: Mapping[str, DiscoverMethod] = METHODS
+) -> DiscoverMethod:
     if not isinstance(method, str):
         return method
-    if method not in METHODS:
-        raise UsageError(f"There is no method {method!r}. Choose one of {', '.join(METHODS)}.")
-    return METHODS[method]
+    if method not in among:
+        raise UsageError(f"There is no method {method!r}. Choose one of {', '.join(among)}.")
+    return among[method]
 
 
 def method_name(method: str | DiscoverMethod) -> str:

@@ -26,7 +26,7 @@ def shared_editors(index: Index, members: Numbers, candidates: Numbers) -> list[
             pairs.article_editors[pairs.article_starts[article] : pairs.article_starts[article + 1]]
         ]
         shared = np.bincount(members_by_editor[places_of(starts, rows[rows > 0] - 1)[0]], minlength=1)
-        closest = []
+        closest: list[SharedEditors] = []
         while len(closest) < MEMBERS_SHOWN and shared[member := shared.argmax()]:
             closest.append(
                 SharedEditors(member=index.title(int(members[member])), editors=int(shared[member]))

@@ -78,7 +78,7 @@ class _Search:
         chosen = []
         for articles, scores in ((theirs, rough), (largest, lengths(self._starts, largest))):
             allowed = self._question.allows(articles)
-            chosen.append(best(articles[allowed], scores[allowed] * 1.0, self._question.top).articles)
+            chosen.append(best(articles[allowed], scores[allowed].astype(float), self._question.top).articles)
         return np.unique(np.concatenate(chosen))
 
     def bounded(self, to_beat: float) -> tuple[Numbers, Values]:

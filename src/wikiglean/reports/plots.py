@@ -1,7 +1,7 @@
 """Line and bar plots with intervals, as self-contained SVG."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Literal
@@ -34,6 +34,21 @@ class Plot:
     x_label: str = ""
     y_label: str = ""
     kind: Literal["lines", "bars"] = "lines"
+
+
+def plot_of(
+    title: str,
+    x_label: str,
+    y_label: str,
+    points: Iterable[tuple[str, Point]],
+    kind: Literal["lines", "bars"] = "lines",
+) -> Plot:
+    """Each point comes with the name of its series."""
+    by_name: dict[str, list[Point]] = {}
+    for name, point in points:
+        by_name.setdefault(name, []).append(point)
+    series = [Series(name, its_points) for name, its_points in by_name.items()]
+    return Plot(title=title, x_label=x_label, y_label=y_label, kind=kind, series=series)
 
 
 def to_svg(plots: Sequence[Plot], columns: int = 2) -> str:
@@ -92,7 +107,8 @@ def _panel(plot: Plot, names: list[str]) -> Iterator[str]:
         if plot.kind == "lines":
             path = " ".join(f"{x},{level(point.y)}" for x, point in drawn)
             dashes = _DASHES[number % len(_DASHES)]
-            yield f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"/>'
+            line = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
+            yield f'<polyline points="{path}" {line}/>'
         for x, point in drawn:
             y, hint = level(point.y), f"<title>{_safe(series.name)}: {point.y:.3g}</title>"
             if plot.kind == "bars":

@@ -90,7 +90,7 @@ _ENDINGS = {
 @cache
 def units(language: str) -> dict[str, Unit]:
     """By spelling. Other languages have the symbols alone."""
-    found = {}
+    found: dict[str, Unit] = {}
     for unit, spellings in _UNITS.items():
         symbols, *names = spellings.split("|")
         own = dict(zip(_ENDINGS, names, strict=True)).get(language, "")

@@ -1,6 +1,7 @@
 """A page's markup as a tree that holds what a reader sees, and little else."""
 
 import re
+from typing import Any
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -42,7 +43,8 @@ def drop_furniture(tree: HtmlElement) -> None:
     for script in tree.iter("script"):
         if script.get("type") != "application/ld+json":  # which may hold the story
             script.text = None
-    for remark in _UNSEEN(tree):
+    remarks: Any = _UNSEEN(tree)
+    for remark in remarks:
         remark.clear(keep_tail=True)
     for box in list(tree.iter("div", "section", "aside", "dialog", "nav", "footer")):
         if box.tag in ("nav", "footer") or _CONSENT_BOX.search(f"{box.get('id')} {box.get('class')}".lower()):

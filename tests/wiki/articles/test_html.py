@@ -174,7 +174,8 @@ def test_every_word_shown_in_a_real_infobox_is_in_the_article(shared_data):
         known = "".join("".join(row for section in sections for row in section.facts).split())
         page = lxml.html.fromstring(path.read_text(encoding="utf-8"))
         for box in page.xpath(
-            "//*[contains(concat(' ', @class), ' infobox') and not(contains(@class, 'sister') or contains(., 'Library resources'))]"
+            "//*[contains(concat(' ', @class), ' infobox')"
+            " and not(contains(@class, 'sister') or contains(., 'Library resources'))]"
         ):
             boxes += 1
             unseen = (

@@ -60,7 +60,7 @@ def sheet_text(key: Key, sentences: Mapping[str, Suggestion], seed: int) -> str:
             text = " ".join(sentences[item].text.split())
             shown = text if len(text) <= _LONGEST_SENTENCE else f"{text[:_LONGEST_SENTENCE]}…"
             rows.append((item, article.name, shown, sentences[item].url, "", ""))
-    return "\ufeff" + csv_text(rows)  # Excel needs the mark to read UTF-8
+    return csv_text(rows)
 
 
 def reading_text(article: Article, pages: Sequence[Page]) -> str:

@@ -34,7 +34,7 @@ class Restatements:
     def signal(self, goodness: Floats) -> Floats:
         """How much of what the pages add each statement sums up, by the `goodness` of what it restates."""
         gains = self.fully * (self._worth * goodness)[self.second]
-        return np.log1p(3 * np.bincount(self.first, gains, len(goodness)).astype(float))
+        return np.asarray(np.log1p(3.0 * np.bincount(self.first, gains, len(goodness))))
 
 
 def agreement_signals(statements: Statements, pairs: Restatements, is_known_term: Floats) -> Signals:

@@ -34,7 +34,8 @@ def _company(statements: Statements, chosen: Floats, values: Floats) -> Floats:
     """How far above the usual value the other statements are that hold this one's chosen terms."""
     centred = values - values.mean()
     weight = chosen / (statements.holders + 1)
-    return statements.share(weight * (statements.matrix.T @ centred)) - centred * statements.share(weight)
+    with_own = statements.share(weight * (statements.matrix.T @ centred))
+    return np.asarray(with_own - centred * statements.share(weight))
 
 
 def _near(statements: Statements, values: Floats) -> Floats:
@@ -46,4 +47,4 @@ def _near(statements: Statements, values: Floats) -> Floats:
         total[:-step] += values[step:] * same_page
         count[step:] += same_page
         count[:-step] += same_page
-    return total / count
+    return np.asarray(total / count)

@@ -71,7 +71,7 @@ class Statements:
         return len(self.sentences)
 
     def page_of(self, row: int) -> UsedPage:
-        return self.pages[self.page[row]]
+        return self.pages[int(self.page[row])]
 
     def before(self, row: int) -> Sentence | None:
         """The sentence before it on its page."""

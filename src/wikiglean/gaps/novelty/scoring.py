@@ -36,7 +36,7 @@ class Model:
         scaled = np.where(adds, np.maximum(scaled, PARTLY_NEW), scaled)
         # However much it adds, it is only partly new where one passage says a good part of it.
         repeats = (overlap.in_closest >= 0.4) & (overlap.in_closest * overlap.size > 2.5)
-        return np.where(repeats, np.minimum(scaled, NEW - 0.01), scaled)
+        return np.asarray(np.where(repeats, np.minimum(scaled, NEW - 0.01), scaled))
 
 
 def signals(overlap: Overlap) -> Floats:

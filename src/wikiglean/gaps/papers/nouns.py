@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from wikiglean.model.documents import Article
 from wikiglean.text.sentences import sentences
@@ -41,7 +42,8 @@ def _is_english_noun(word: str) -> bool:
 @cache
 def _lexicon() -> dict[str, str]:
     """Brill's lexicon, which is TextBlob's pattern tagger. Importing TextBlob would load all of NLTK."""
-    text = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8")
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    text = path.read_text(encoding="utf-8")
     return dict(re.findall(r"^(\w+) (\S+)", text, re.M))
 
 

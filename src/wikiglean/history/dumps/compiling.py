@@ -30,7 +30,7 @@ def compiled(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """For a function that only compiled ones call. It is compiled once, not once for each constant."""
-    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    return extending.register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 def _lowered_by(build: Callable[..., Any]) -> Callable[[Function], Function]:

@@ -68,7 +68,7 @@ def _rows(path: Path, wanted: Sequence[str]) -> Iterator[tuple[bytes, ...]]:
                 if block[at:].strip():
                     raise _corrupt(path)
                 break
-            yield values.group(*groups)  # type: ignore[misc]
+            yield values.group(*groups)
             at, inserting = values.end(), values[row.groups] == b","
     if inserting:
         raise _corrupt(path)

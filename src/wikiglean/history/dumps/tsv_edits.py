@@ -86,7 +86,7 @@ def _edits(batch: _Batch, width: int, path: Path) -> Edits:
     bits = column[scan.MARKS].astype(np.uint8)
 
     def marked(bit: int, among: Numbers = bits) -> Marks:
-        return np.not_equal(among & bit, 0)
+        return np.asarray(among & bit, np.bool_)
 
     return Edits(
         pages=Pages(

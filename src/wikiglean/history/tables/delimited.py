@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 import pyarrow.csv
@@ -104,7 +104,7 @@ def _rows(
                 last_line = text
                 yield text
 
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(lines(), delimiter=layout.separator, quoting=quoting, skipinitialspace=True)
     width, needed = len(layout.header), [layout.positions[name] for name in REQUIRED]
     line = above + 1

@@ -94,14 +94,14 @@ def _day_first(values: list[str]) -> bool | None:
 def _since_1970(moments: Any) -> Numbers:
     unit = getattr(moments.type, "unit", "ms")
     ticks = np.asarray(moments.cast(pa.timestamp(unit)).cast(pa.int64()))
-    return ticks // {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}[unit]
+    return np.asarray(ticks // {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}[unit])
 
 
 def _from_numbers(strings: Any) -> Numbers:
     """MediaWiki's 20240531130500, a date as 20240531, a spreadsheet's days, or ticks since 1970."""
     numbers = np.asarray(strings.cast(pa.float64()))
     if ((numbers >= _SPREADSHEET_DAYS[0]) & (numbers < _SPREADSHEET_DAYS[1])).all():
-        return np.round((numbers - _SPREADSHEET_1970) * 86400).astype(np.int64)
+        return np.asarray(np.round((numbers - _SPREADSHEET_1970) * 86400), np.int64)
     if ((numbers >= 1970_01_01) & (numbers < 2106_00_00)).all():
         numbers = numbers * 1e6
     ticks = np.select([numbers >= 1e17, numbers >= 1e14, numbers >= 1e11], [1e9, 1e6, 1e3], 1)
@@ -110,4 +110,4 @@ def _from_numbers(strings: Any) -> Numbers:
     digits = pa.array(numbers[spelt].astype(np.int64)).cast(pa.string())
     moments = pc.strptime(digits, "%Y%m%d%H%M%S", "s", error_is_null=True)
     seconds[spelt] = np.asarray(pc.fill_null(moments.cast(pa.int64()), -1))
-    return seconds
+    return np.asarray(seconds)

@@ -28,7 +28,8 @@ class Model:
     intercept: float
 
     def log_odds(self, features: Features) -> Values:
-        return as_matrix(features) @ np.array([self.weights[name] for name in features]) + self.intercept
+        weights = np.array([self.weights[name] for name in features])
+        return np.asarray(as_matrix(features) @ weights + self.intercept)
 
 
 @cache

@@ -27,4 +27,5 @@ def lift(share: Values, usual: float) -> Values:
 
 def obscurity(pairs: Pairs, articles: Numbers, typical_editors: float) -> Values:
     """1, or less for articles with more editors than is typical: everyone edits those, so it says little."""
-    return np.maximum(editors_per_article(pairs, articles).astype(np.float32) / typical_editors, 1) ** -0.7
+    fame: Values = editors_per_article(pairs, articles).astype(np.float32) / typical_editors
+    return np.asarray(np.maximum(fame, 1) ** -0.7)

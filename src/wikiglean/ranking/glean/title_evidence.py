@@ -64,7 +64,7 @@ class TitlePieces:
     def features(self, known: NDArray[np.bool_], usual: float) -> Features:
         def in_other_titles(chosen: NDArray[np.bool_]) -> Values:
             own = np.repeat(chosen, self._sizes)
-            return np.bincount(self._pieces, own)[self._pieces] - own
+            return np.asarray(np.bincount(self._pieces, own)[self._pieces] - own)
 
         return _summed_up(
             "pieces",

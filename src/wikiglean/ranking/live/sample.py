@@ -84,7 +84,7 @@ class Sample(msgspec.Struct):
             waiting = sorted(batch)
             while waiting:
                 first = self.contributors.get(waiting[0])
-                part, onward = wiki.part(first and first.onward, pageids=waiting, **_CONTRIBUTORS)
+                part, onward = wiki.part(first.onward if first else None, pageids=waiting, **_CONTRIBUTORS)
                 self._record_pages(part, onward)
                 waiting = [page for page in waiting if is_wanted(page)] if onward else []
 

@@ -1,0 +1,74 @@
+"""A folder for judging by people: a blind sheet to hand out, and its key to keep."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+import msgspec
+
+from wikiglean.errors import InputError, StorageError, UsageError
+from wikiglean.files.atomic import replacing
+from wikiglean.files.decoding import read_text
+
+Paths = str | Path | Sequence[str | Path]
+
+
+class Stamped(Protocol):
+    """A dataclass whose defaults name its format and its newest version."""
+
+    @property
+    def format(self) -> str: ...
+    @property
+    def version(self) -> int: ...
+
+
+Key = TypeVar("Key", bound=Stamped)
+
+
+class _Stamp(msgspec.Struct):
+    format: str
+    version: int
+
+
+class Study:
+    def __init__(self, folder: str | Path) -> None:
+        self.key, self.for_judges = Path(folder, "key.json"), Path(folder, "for-judges")
+        self.sheet = self.for_judges / "sheet.csv"
+        if self.key.exists() or self.sheet.exists():
+            raise UsageError(
+                f"{folder} already holds a sheet or its key, which judges may be using. Choose another folder."
+            )
+
+    def write(self, key: Stamped, sheet: str, instructions: str, others: Mapping[str, str] = {}) -> None:
+        # Excel needs the byte-order mark to read UTF-8.
+        for name, text in {**others, "instructions.txt": instructions, "sheet.csv": f"\ufeff{sheet}"}.items():
+            with replacing(self.for_judges / name) as file:
+                file.write(text.encode(errors="replace"))
+        with replacing(self.key) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(key), indent=1))
+
+
+def read_key(place: str | Path, kind: type[Key]) -> Key:
+    """`place` is the key, or the study's folder."""
+    path = Path(place, "key.json") if Path(place).is_dir() else Path(place)
+    text = read_text(path)
+    try:
+        stamp = msgspec.json.decode(text, type=_Stamp)
+        if stamp.format != vars(kind)["format"]:
+            raise ValueError("it is another kind of file")
+        if stamp.version > vars(kind)["version"]:
+            raise StorageError(
+                f"{path} was written by a newer wikiglean (format {stamp.version}). Upgrade it."
+            )
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not a key ({error}). Give the key.json written with the sheet."
+        ) from None
+
+
+def distinct_paths(given: Paths) -> list[Path]:
+    paths = [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
+    if not paths:
+        raise UsageError("Give at least one file.")
+    return list({path.resolve(): path for path in paths}.values())
