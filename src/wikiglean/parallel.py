@@ -6,7 +6,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.metadata import version
 from itertools import chain, islice
@@ -87,8 +87,21 @@ def _local_processes() -> Iterator[Executor]:
         pool.shutdown(kill_workers=True)
 
 
+async def _greet(address: str) -> None:
+    """Dask's own client would wait for ever at a port that accepts it and says nothing."""
+    import asyncio
+
+    import distributed
+
+    arguments = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, timeout=SECONDS_TO_CONNECT, connection_args=arguments) as scheduler:
+        await asyncio.wait_for(scheduler.identity(), SECONDS_TO_CONNECT)
+
+
 @contextmanager
 def _dask_workers(address: str) -> Iterator[Executor]:
+    import asyncio
+
     try:
         import distributed
     except ImportError:
@@ -97,11 +110,13 @@ def _dask_workers(address: str) -> Iterator[Executor]:
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would print its own tracebacks
     try:
+        with ThreadPoolExecutor(1) as thread:  # the caller's own thread may be running an event loop
+            thread.submit(asyncio.run, _greet(address)).result()
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise ServiceError(
-            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, and give "
-            "its address, like tcp://10.0.0.5:8786."
+            f"No Dask scheduler answers at {address} ({str(error) or 'it is silent'}). "
+            "Start one with `dask scheduler`, and give its address, like tcp://10.0.0.5:8786."
         ) from None
     with client:
         try:

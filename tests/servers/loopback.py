@@ -123,7 +123,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send(answer if isinstance(answer, Answer) else Answer(answer))
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def _send(self, answer):
         self.server.owner._closing.wait(answer.delay)
@@ -136,7 +136,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": kind, "Content-Length": len(body), **answer.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass

@@ -52,7 +52,7 @@ WEB = {
 }
 
 CITATION = (
-    '<cite class="citation">{{#if:{{{last|{{{last1|{{{author|}}}}}}}}}|{{{last|{{{last1|{{{author}}}}}}}}}. }}'
+    '<cite class="citation">{{#if:{{{last|{{{last1|{{{author|}}}}}}}}}|{{{last|{{{last1|{{{author}}}}}}}}}.&#32;}}'
     "[{{{url}}} {{{title}}}]. {{{website|{{{journal|}}}}}} {{{date|}}} {{{access-date|}}}</cite>"
 )
 

@@ -25,6 +25,7 @@ SETTINGS = """
 $wgServer = 'http://' . ( $_SERVER['HTTP_HOST'] ?? '127.0.0.1' );
 $wgCacheDirectory = __DIR__ . '/cache';
 $wgJobRunRate = 0;
+$wgNamespaceAliases['Wikipedia'] = NS_PROJECT;
 $wgEnableEmail = false;
 $wgHooks['ParserFirstCallInit'][] = function ( $parser ) {
     foreach ( [ 'disambiguation' => 'disambiguation', 'shortdesc' => 'wikibase-shortdesc' ] as $tag => $name ) {

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Protocol
 
+from wikiglean.errors import InputError
 from wikiglean.history.dumps.sql_tables import bot_ids
 from wikiglean.history.index_info import IndexInfo
 from wikiglean.history.joining import join
@@ -89,6 +90,11 @@ def _pools(work: WorkFolder, cluster: str | None) -> Iterator[tuple[Executor, Ex
         yield readers, connections
 
 
+def _discard_download(source: Source) -> None:
+    if source.download and source.holds_edits:
+        source.path.unlink(missing_ok=True)
+
+
 class _Reading:
     def __init__(
         self,
@@ -115,6 +121,8 @@ class _Reading:
                 wanted = unfetched.popleft()
                 fetching[self._connections.submit(self._fetcher.fetch, wanted)] = wanted
             for future in wait([*fetching, *reading], _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done:
+                if isinstance(future.exception(), InputError) and future in reading:
+                    _discard_download(reading[future])  # so that the next run fetches it again
                 future.result()
                 source = fetching.pop(future, None)
                 if source in job_of:
@@ -122,8 +130,7 @@ class _Reading:
                     continue
                 source = source or reading.pop(future)
                 done.add(source)
-                if source.download and source.holds_edits:
-                    source.path.unlink(missing_ok=True)
+                _discard_download(source)
             if self._fetcher and remote:
                 fetched = sum(each.size if each in done else self._fetcher.fetched(each) for each in remote)
                 self._progress(downloading, fetched, sum(each.size for each in remote))

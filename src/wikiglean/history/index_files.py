@@ -25,6 +25,7 @@ from wikiglean.history.index_info import FORMAT_VERSION, IndexInfo
 MANIFEST = "manifest.json"
 WORK_FOLDER = "unfinished"
 ARRAY_FILE = re.compile(r"[a-z_.]+\.[0-9a-f]{8}\.bin")
+_ONE_A_PAIR = re.compile(r"pairs\..*(?<!_starts)")
 
 # Opening checks small files whole, and evenly spaced samples of large ones.
 _CHECKED_WHOLE = 4 * 2**20
@@ -60,12 +61,12 @@ def open_index(path: str | os.PathLike[str], *, verify: bool = False) -> Index:
         index = Index(manifest.info, arrays)
         pairs, info = index.pairs, index.info
         sizes = len(pairs.article_starts) - 1, len(pairs.editor_starts) - 1, len(pairs.editor_articles)
-        listed = len(pairs.article_editors), len(pairs.article_pairs)
+        listed = {len(values) for name, values in arrays.items() if _ONE_A_PAIR.fullmatch(name)}
     except (KeyError, TypeError, ValueError, RecursionError):
         raise _damaged(folder, f"{MANIFEST} cannot be read") from None
     except OSError as error:
         raise _damaged(folder, f"{Path(error.filename or folder).name}: {error.strerror}") from None
-    if sizes != (info.articles, info.editors, info.pairs) or listed != (info.pairs, info.pairs):
+    if sizes != (info.articles, info.editors, info.pairs) or listed != {info.pairs}:
         raise _damaged(folder, f"the counts in {MANIFEST} do not fit its files")
     return index
 

@@ -1,5 +1,7 @@
 """A web page's bytes as text."""
 
+import re
+
 from w3lib.encoding import html_to_unicode
 
 from wikiglean.files.decoding import encoding_of
@@ -16,5 +18,7 @@ def decoded(document: Document) -> str:
         return as_utf8
     encoding, text = html_to_unicode(document.content_type, data)
     if encoding == "utf-8" and faults > 1:
-        return data.decode(encoding_of(data.replace(b"charset", b""), document.url), "replace")
+        # Markup and scripts would drown the text in the statistics, and repeat the false declaration.
+        telling = b"\n".join(piece for piece in re.split(rb"[<>\n]", data) if not piece.isascii())
+        return data.decode(encoding_of(telling, document.url), "replace")
     return text

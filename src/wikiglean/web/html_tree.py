@@ -33,8 +33,8 @@ def parsed(markup: str) -> HtmlElement:
     data = _END.sub(b"", markup.encode(errors="replace").replace(b"\0", b""))
     parts = _PREFORMATTED.split(data)
     parts[::2] = [part.translate(_AS_SPACES) for part in parts[::2]]
-    tree: HtmlElement = etree.fromstring(b"".join([*parts, b"<p>"]), _PARSER)
-    return tree
+    tree: HtmlElement | None = etree.fromstring(b"".join([*parts, b"<p>"]), _PARSER)
+    return parsed("") if tree is None else tree  # all of it was one open comment
 
 
 def drop_furniture(tree: HtmlElement) -> None:

@@ -27,7 +27,8 @@ def warc_documents(path: Path, name: str) -> Iterator[Document | SkippedPage]:
     try:
         with path.open("rb") as file:
             # warcio unpacks only files that were packed record by record, and passes over a cut end.
-            for record in ArchiveIterator(gzip.GzipFile(fileobj=file) if file.peek(1)[:1] != b"W" else file):
+            stream = gzip.GzipFile(fileobj=file) if file.peek(1)[:1] != b"W" else file
+            for record in ArchiveIterator(stream):
                 url, http = record.rec_headers.get_header("WARC-Target-URI") or "", record.http_headers
                 if record.rec_type not in ("response", "resource", "conversion") or not is_address(url):
                     continue
@@ -46,6 +47,7 @@ def warc_documents(path: Path, name: str) -> Iterator[Document | SkippedPage]:
                 if document.kind:
                     found += 1
                     yield document
+            stream.read(1)
     except (ArchiveLoadFailed, OSError, EOFError, ValueError, AttributeError, zlib.error):
         yield SkippedPage(url=name, reason="unreadable", detail=f"It is cut or damaged after {found} pages.")
     else:

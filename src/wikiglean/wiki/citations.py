@@ -34,6 +34,7 @@ def escape(text: str) -> str:
 def escape_url(url: str) -> str:
     """`url` with nothing that could end a link or a template."""
     escaped = quote(url, safe="%/:?#@!$&()*+,;=", errors="replace")
+    escaped = re.sub(r"&(?=#?\w+;)", "&amp;", escaped)  # the wiki decodes entities in addresses too
     return re.sub(r"~(?=~)|_(?=_)|!(?=!)", lambda found: f"%{ord(found[0]):X}", escaped)
 
 

@@ -214,7 +214,7 @@ class Wiki:
         if self._shown:
             self.progress(self._shown[0], self.requests, self._shown[1])
         with self._turns.taken(self._paces, self.progress, costly=bool(fields)):
-            fields = fields and fields | _FORMAT
+            fields = {**fields, **_FORMAT} if fields else {}
             if len(urlencode(fields)) > _LONGEST_QUERY:
                 return self._client.post(url, data=fields, again=_is_put_off)
             return self._client.get(url, fields, again=_is_put_off)

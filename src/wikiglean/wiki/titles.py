@@ -13,7 +13,9 @@ INVISIBLE_MARKS = "[\ufeff\u200e\u200f\u202a-\u202e]"
 
 _SPACES = re.compile(SPACES)
 _INVISIBLE_MARKS = re.compile(INVISIBLE_MARKS)
-_FORBIDDEN = re.compile(r"[\x00-\x1f\x7f#<>\[\]|{}\ufffd\ud800-\udfff]")
+_FORBIDDEN = re.compile(
+    r"[\x00-\x1f\x7f#<>\[\]|{}\ufffd\ud800-\udfff]|~~~|%[0-9A-Fa-f]{2}|&\w+;|(?:^|/)\.\.?(?:/|$)"
+)
 _ENTITY = re.compile(r"&#?\w+;")
 _ADDRESS = re.compile(r"(?:https?://|(?://)?(?:[\w-]+\.)+wikipedia\.org/)\S", re.IGNORECASE)
 _GEORGIAN = re.compile("[\u10d0-\u10ff]")
@@ -49,7 +51,7 @@ def parse_title(text: str) -> str:
 
 def is_valid_title(title: str) -> bool:
     return (
-        bool(title)
+        title[:1] not in ("", ":")
         and not _FORBIDDEN.search(title)
         and len(title.partition(":")[2].encode() or title.encode()) <= LONGEST_TITLE
     )

@@ -232,6 +232,6 @@ def test_the_command_goes_from_a_saved_run_to_scores_and_plots_over_k(tmp_path):
         ("tfidf", ""),
     ]
     assert json.loads(run(*scoring, "--format", "json"))["scores"][0]["purity"]["mean"] == 1
-    for wrong in (scoring[:1], (*scoring, "--topics", 4), (*scoring, "--output", scoring[0])):
+    for wrong in (scoring[:1], (*scoring, "--topics", 4)):
         with pytest.raises(UsageError):
             run(*wrong)

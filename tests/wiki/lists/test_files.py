@@ -1,0 +1,112 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.ranking.wikis import index_of
+from wikiglean import discover, read_members, render
+from wikiglean.errors import EmptyListError, InputError, LimitError
+from wikiglean.wiki.lists import members
+from wikiglean.wiki.titles import parse_title, quote_title
+
+TITLES = ("NaN", "1984", "C++", "100% (song)", "AC/DC", "=", "Zürich, or Bust", "Level 4: The End")
+
+
+def lines(form):
+    return "\n".join(form(title) for title in TITLES)
+
+
+def underscored(title):
+    return title.replace(" ", "_")
+
+
+SAVED = {
+    "plain.txt": lines(str),
+    "untidy.txt": "# my list\r\n\r\n" + lines(lambda title: f"  {underscored(title)} \r\n"),
+    "addresses.txt": lines(lambda title: f"https://en.wikipedia.org/wiki/{quote_title(title)}#History"),
+    "links.txt": lines(lambda title: f"* [[{title}|shown]] is like [[Another]]"),
+    "numbered.txt": "\n".join(f"{n}. {title}" for n, title in enumerate(TITLES, 1)),
+    "sheet.csv": "My list;\n;\nNotes;TITLE\n" + lines(lambda title: f"x;{title}"),
+    "quoted.csv": lines(lambda title: f'"{title}"'),
+    "petscan.csv": '"number","title","pageid","namespace","length","touched"\n'
+    + lines(lambda title: f'"1","{underscored(title)}","7","","99","20200101000000"')
+    + '\n"9","Odd","8","Category","1","20200101000000"',
+    "petscan.tsv": "number\ttitle\tpageid\tnamespace\tlength\ttouched\n"
+    + lines(lambda title: f"1\t{underscored(title)}\t7\t\t99\t20200101000000"),
+    "petscan.json": json.dumps(
+        {"*": [{"a": {"*": [{"title": underscored(t), "namespace": 0} for t in TITLES]}}]}
+    ),
+    "quarry.json": json.dumps({"headers": ["page_title"], "rows": [[underscored(t)] for t in TITLES]}),
+    "page.wiki": "== All ==\n{|\n"
+    + lines(lambda title: f"|-\n| {{{{icon}}}} '''[[{title}]]'''\n| An ''unclosed [[Another]]")
+    + "\n|}\n== See also ==\n* '''[[Elsewhere]]'''",
+    "page.html": "<html><ul>"
+    + lines(lambda title: f'<li><a href="/wiki/{quote_title(title)}">x</a> <a href="/wiki/Another">y</a>'),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", SAVED)
+def test_lists_as_people_save_them(tmp_path, name, encoding):
+    (tmp_path / name).write_bytes(SAVED[name].encode(encoding))
+    assert read_members(tmp_path / name).titles == TITLES
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "jsonl", "wikitext"])
+def test_our_own_output_is_a_list(tmp_path, form):
+    found = discover(["Member"], index=index_of({"Editor": ["Member", *TITLES]}), method="ratio")
+    (tmp_path / f"found.{form}").write_text("".join(render([found], form)), "utf-8", newline="")
+    assert sorted(read_members(tmp_path / f"found.{form}").titles) == sorted(TITLES)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "error", "message"),
+    [
+        ("a.txt", "\n\n", EmptyListError, "has no members"),
+        ("a.csv", "One,1\nTwo,x\nThree,y", InputError, "several columns"),
+        ("a.json", '[{"title": "One"', InputError, "not JSON with titles"),
+        ("a.json", '{"a":' * 100_000, InputError, "nested too deeply"),
+        ("a.xlsx", "", InputError, "Save the sheet as CSV"),
+        ("a.wiki", "[[Intro]]\n{{/History}}", InputError, "only pulls in subpages"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_files_that_are_no_list(tmp_path, name, text, error, message):
+    (tmp_path / name).write_text(text, "utf-8")
+    with pytest.raises(error, match=message):
+        read_members(tmp_path / name)
+
+
+def test_a_mistyped_path_is_not_sent_to_a_wiki(wikimedia):
+    with pytest.raises(InputError, match="There is no file"):
+        read_members("lists/odd.txt")
+    assert wikimedia.requests == []
+
+
+def test_a_list_past_the_limit(monkeypatch):
+    monkeypatch.setattr(members, "LARGEST_LIST", 7)
+    with pytest.raises(LimitError, match="more than 7"):
+        read_members(TITLES)
+
+
+@given(
+    st.lists(st.sampled_from([*"aÉß/+%&?'.,:()=", "ა", "日", "Ab c"]), min_size=1, max_size=8).map("".join)
+)
+def test_every_spelling_of_a_title_gives_the_title(title):
+    title = f"X{title}"
+    address = f"https://en.wikipedia.org/wiki/{quote_title(title)}"
+    assert parse_title(address) == title
+    if "%" not in title:
+        assert parse_title(f"[[{underscored(title)}#Part|label]]") == title
+
+
+def test_only_the_bold_entries_of_the_saved_unusual_articles_are_members(shared_data):
+    found = set(read_members(shared_data / "unusual" / "en-2020-04-rev949624894.html").titles)
+    guide = {
+        *map(parse_title, (shared_data / "unusual" / "en-2020-04.titles.txt").read_text("utf-8").splitlines())
+    }
+    assert found >= guide
+    # The guide's pattern misses the bold entries that have a star before them.
+    assert found - guide >= {"Cow tipping", "Tarrare"}
+    assert len(found) < 1.06 * len(guide)
