@@ -23,7 +23,7 @@ from wikiglean.ranking.rank import answer, ask
 
 SPREAD = 0.1
 LIST_WEIGHT = 100  # a longer list counts as if it had this many members
-EITHER_WAY = ("popularity", "fame")  # all other evidence can only speak for an article
+EITHER_WAY = "background"  # all other evidence can only speak for an article
 
 
 def lessons(index, members, random):

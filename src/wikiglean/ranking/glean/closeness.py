@@ -11,7 +11,7 @@ REACH = 10  # steps each way
 _AT_ONCE = 4_000
 _STEPS = np.arange(1, REACH + 1, dtype=np.int32)[:, None]
 _FADING = {"next": np.float32(0.4) ** (_STEPS - 1), "near": np.float32(0.95) ** _STEPS}
-_KINDS = ("next", "near", "sitting")
+_KINDS = ("order next", "order near", "order sitting")
 # What an average step weighs, for the pairs with no known article in reach, which are not looked at closely.
 _USUAL_WEIGHTS = (0.12, 0.6, 0.12)
 
@@ -32,11 +32,14 @@ class Closeness:
         own: NDArray[np.bool_],
         vouches: NDArray[np.bool_],
         overall: Values,
-    ) -> Features:
-        """For each pair, the share of known articles around it, shrunk towards the editor's `overall` share."""
+    ) -> tuple[Features, Features]:
+        """For each pair, the share of known articles around it, and their number, the nearest counting most.
+
+        Shares are shrunk towards the editor's `overall` share.
+        """
         pairs = self._pairs
         if pairs.first_edit is None:
-            return {f"order {kind}": overall for kind in _KINDS}
+            return dict.fromkeys(_KINDS, overall), dict.fromkeys(_KINDS, np.zeros_like(overall))
         before = np.minimum(positions - pairs.editor_starts[editors], REACH)
         after = np.minimum(pairs.editor_starts[editors + 1] - 1 - positions, REACH)
         seen = np.outer(np.array(_USUAL_WEIGHTS, np.float32), (before + after).astype(np.float32))
@@ -60,11 +63,12 @@ class Closeness:
                 found[:, rows] += (weights * known).sum(axis=1)
 
         near = shrunk(found[1], seen[1], overall, 3)
-        return {
+        shares = {
             "order next": shrunk(found[0], seen[0], 0.7 * near, 1.3),
             "order near": near,
             "order sitting": shrunk(found[2], seen[2], 0.7 * near, 1.3),
         }
+        return shares, dict(zip(_KINDS, found, strict=True))
 
     def _look(
         self, times: Numbers, positions: Numbers, way: int, room: Numbers

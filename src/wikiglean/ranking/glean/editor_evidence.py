@@ -53,6 +53,10 @@ class EditorEvidence:
         fame = np.maximum(editors_per_article(pairs, articles), 1).astype(np.float32)
         own = np.repeat(np.isin(articles, self._known), sizes)
         shares, vouches = self._shares(editors, positions, own)
+        by_order, nearby = self._closeness.shares(
+            editors, positions, own, vouches, shares["editors sure share"]
+        )
+        shares |= by_order
 
         features: Features = {}
         activity = np.log(articles_per_editor(pairs, editors), dtype=np.float32)
@@ -65,6 +69,8 @@ class EditorEvidence:
             features[f"{name}, strength"] = 2 * np.log1p(4 * mean * weight)
             features[f"{name}, lift of mean"] = lift(mean, usual)
             features[f"{name}, summed lift"] = per_row(np.add, lift(share, usual), sizes) / np.sqrt(fame)
+        for name, found in nearby.items():
+            features[f"{name}, number"] = 2 * np.log1p(per_row(np.add, found, sizes))
 
         support = shares["order sitting"] * vouches
         leads = support > np.repeat(per_row(np.add, support, sizes) * 0.501, sizes)
@@ -92,10 +98,7 @@ class EditorEvidence:
             "editors obscure share": shrunk(np.maximum(telling, 0), others, usual, 5),
             "editors effort": shrunk(worked, others, usual, 5) * effort,
         }
-        vouches = known > 0
-        return shares | self._closeness.shares(
-            editors, positions, own, vouches, shares["editors sure share"]
-        ), vouches
+        return shares, known > 0
 
 
 def _effort(pairs: Pairs, positions: Numbers) -> Values:
