@@ -54,6 +54,12 @@ def ordered_map(
         yield waiting.popleft().result()
 
 
+def threaded_map(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
+    """For work that releases Python's lock, as NumPy's does."""
+    with ThreadPoolExecutor(cores()) as pool:
+        yield from ordered_map(pool, work, jobs)
+
+
 def follow_parent(parent: int | None = None) -> None:
     """In a worker process: leave Ctrl-C to the parent, and end when it is killed."""
     import psutil

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.busy_wiki import busy_wiki
 from benchmarks.taste_wiki import taste_wiki
 from tests.ranking.wikis import clubs, index_of, titles
 from wikiglean import discover, evaluate_discover
@@ -64,3 +65,10 @@ def test_one_prolific_editor_is_pointed_out():
     found = discover(members, index=index_of(work), top=20)
     assert "20 of the 20 candidates rest mostly on one and the same editor" in found.notes[0]
     assert "rests on the same editor" in found.candidates[0].reason
+
+
+def test_where_members_have_many_editors_one_keen_editor_proves_little():
+    wiki = busy_wiki(members=600, articles=40_000, editors=60_000)
+    found = discover(wiki.members, index=wiki.index(), top=20).candidates
+    assert min(each.editors for each in found) > 5
+    assert sum(each.title in wiki.withheld for each in found) >= 17

@@ -1,5 +1,6 @@
 """Reading chosen rows of the index's flat arrays, without touching the others."""
 
+import mmap
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -7,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikiglean.history.index import Pairs
+from wikiglean.parallel import threaded_map
 
 Numbers: TypeAlias = NDArray[np.integer[Any]]
 Values: TypeAlias = NDArray[np.floating[Any]]
+
+_LARGE_FILE = 2**27
 
 
 def lengths(starts: Numbers, rows: Numbers) -> Numbers:
@@ -64,6 +68,24 @@ def pieces(sizes: Numbers, entries: int = 100_000) -> list[slice]:
 
 def add_to_columns(sums: Values, starts: Numbers, columns: Numbers, rows: Numbers, weights: Values) -> None:
     """Add each row's weight to `sums` at each of its columns."""
-    for piece in pieces(lengths(starts, rows)):
+
+    def entries(piece: slice) -> tuple[Numbers, Values]:
         places, sizes = places_of(starts, rows[piece])
-        np.add.at(sums, columns[places], np.repeat(weights[piece].astype(sums.dtype), sizes))
+        return columns.take(places).astype(np.intp), np.repeat(weights[piece].astype(sums.dtype), sizes)
+
+    for its_columns, its_weights in threaded_map(entries, pieces(lengths(starts, rows))):
+        np.add.at(sums, its_columns, its_weights)
+
+
+def fetched(values: NDArray[Any], places: Numbers) -> NDArray[Any]:
+    """`values[places]`, for places that are scattered over a large file."""
+    found = values[places]
+    let_go(values)
+    return found
+
+
+def let_go(values: NDArray[Any]) -> None:
+    """A scattered read maps most of a file, which then counts as our memory. It stays in the system's cache."""
+    file = getattr(values.base, "obj", None)
+    if isinstance(file, mmap.mmap) and len(file) > _LARGE_FILE and hasattr(mmap, "MADV_DONTNEED"):
+        file.madvise(mmap.MADV_DONTNEED)

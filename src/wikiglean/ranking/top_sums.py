@@ -7,13 +7,14 @@ few whose bound reaches the score to beat are summed in full.
 
 import numpy as np
 
+from wikiglean.parallel import threaded_map
 from wikiglean.ranking.method import Question, Scores, best
 from wikiglean.ranking.rows import Numbers, Values, add_to_columns, lengths, per_row, pieces, places_of
 
 _SAMPLED_ARTICLES = 50_000
 _FIRST_PAIRS = 50_000
-_SCANNED_AT_ONCE = 2**15
-_SPREADING_COST = 3  # of one pair, against that of summing one
+_SCANNED_AT_ONCE = 2**18
+_SPREADING_COST = 1.5  # of one pair, against that of summing one
 
 
 def top_sums(question: Question, editors: Numbers, weights: Values) -> Scores:
@@ -55,12 +56,12 @@ class _Search:
 
     def with_exact(self, found: Scores, articles: Numbers) -> Scores:
         """The best of `found` and `articles`."""
-        sums = [found.values]
-        for piece in pieces(lengths(self._starts, articles)):
+
+        def summed(piece: slice) -> Values:
             places, sizes = places_of(self._starts, articles[piece])
-            sums.append(
-                per_row(np.add, self._weight_of.take(self._pairs.article_editors.take(places)), sizes)
-            )
+            return per_row(np.add, self._weight_of.take(self._pairs.article_editors.take(places)), sizes)
+
+        sums = [found.values, *threaded_map(summed, pieces(lengths(self._starts, articles)))]
         return best(np.concatenate([found.articles, articles]), np.concatenate(sums), self._question.top)
 
     def to_beat(self, found: Scores) -> float:
@@ -122,10 +123,10 @@ class _Search:
         return int(np.searchsorted(self._weight_up_to, self._weight_up_to[spread] + score)) - spread
 
     def _with_editors(self, fewest: int) -> Numbers:
-        found = [self.nothing.articles]
-        for first in range(0, len(self._starts) - 1, _SCANNED_AT_ONCE):
+        def scanned(first: int) -> Numbers:
             starts = self._starts[first : first + _SCANNED_AT_ONCE + 1]
             sizes = starts[1:] - starts[:-1]
             large = np.flatnonzero(sizes >= fewest)
-            found.append(first + large[sizes[large] <= self._most_editors])
-        return np.concatenate(found)
+            return first + large[sizes[large] <= self._most_editors]
+
+        return np.concatenate(list(threaded_map(scanned, range(0, len(self._starts) - 1, _SCANNED_AT_ONCE))))

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from wikiglean.history.index import Pairs
 from wikiglean.ranking.glean.rates import Features, obscurity, shrunk
-from wikiglean.ranking.rows import Numbers, Values
+from wikiglean.ranking.rows import Numbers, Values, let_go
 
 REACH = 10  # steps each way
 _AT_ONCE = 4_000
@@ -61,6 +61,8 @@ class Closeness:
                 )
                 seen[:, rows] += weights.sum(axis=1)
                 found[:, rows] += (weights * known).sum(axis=1)
+        let_go(pairs.first_edit)
+        let_go(pairs.editor_articles)
 
         near = shrunk(found[1], seen[1], overall, 3)
         shares = {

@@ -13,9 +13,12 @@ from wikiglean.ranking.rows import (
     Values,
     articles_per_editor,
     editors_per_article,
+    fetched,
     per_row,
     places_of,
 )
+
+_DOUBT = 0.1
 
 
 class Testimony(NamedTuple):
@@ -30,26 +33,26 @@ class EditorEvidence:
     def __init__(self, pairs: Pairs, known: Numbers, usual: float) -> None:
         self._pairs, self._known, self._usual = pairs, known, usual
         places, sizes = places_of(pairs.article_starts, known)
-        self._typical_editors = float(max(np.median(editors_per_article(pairs, known)), 1))
-        telling = np.repeat(obscurity(pairs, known, self._typical_editors), sizes)
-        positions = pairs.article_pairs[places]
+        self.typical_editors = float(max(np.median(editors_per_article(pairs, known)), 1))
+        telling = np.repeat(obscurity(pairs, known, self.typical_editors), sizes)
+        positions = fetched(pairs.article_pairs, places)
         order = np.argsort(positions)
         self.positions = positions[order]
         self._telling = telling[order].astype(np.float32)
-        self._editor_at = pairs.article_editors[places[order]]
+        self._editor_at = fetched(pairs.article_editors, places[order])
         self.editors, self.known_edited = np.unique(self._editor_at, return_counts=True)
         self._telling_sums = per_row(np.add, self._telling.astype(np.float64), self.known_edited)
         self._effort_sums = per_row(
             np.add, _effort(pairs, self.positions).astype(np.float64), self.known_edited
         )
-        self._closeness = Closeness(pairs, known, self.positions, self._typical_editors)
+        self._closeness = Closeness(pairs, known, self.positions, self.typical_editors)
         self._row_of = np.zeros(len(pairs.editor_starts) - 1, np.int32)  # from 1; 0 for all others
         self._row_of[self.editors] = np.arange(1, len(self.editors) + 1)
 
     def features(self, articles: Numbers) -> Testimony:
         pairs, usual = self._pairs, self._usual
         places, sizes = places_of(pairs.article_starts, articles)
-        editors, positions = pairs.article_editors[places], pairs.article_pairs[places]
+        editors, positions = fetched(pairs.article_editors, places), fetched(pairs.article_pairs, places)
         fame = np.maximum(editors_per_article(pairs, articles), 1).astype(np.float32)
         own = np.repeat(np.isin(articles, self._known), sizes)
         shares, vouches = self._shares(editors, positions, own)
@@ -63,9 +66,11 @@ class EditorEvidence:
         features["background activity of editors"] = (
             per_row(np.add, activity, sizes) / np.maximum(sizes, 1) / 2
         )
-        weight = (fame / self._typical_editors) ** 0.7
+        weight = (fame / self.typical_editors) ** 0.7
+        # Where members have many editors, one or two keen ones prove little.
+        doubt = _DOUBT * (self.typical_editors - 1)
         for name, share in shares.items():
-            mean = per_row(np.add, share, sizes) / fame
+            mean = shrunk(per_row(np.add, share, sizes), fame, usual, doubt)
             features[f"{name}, strength"] = 2 * np.log1p(4 * mean * weight)
             features[f"{name}, lift of mean"] = lift(mean, usual)
             features[f"{name}, summed lift"] = per_row(np.add, lift(share, usual), sizes) / np.sqrt(fame)
@@ -105,11 +110,11 @@ def _effort(pairs: Pairs, positions: Numbers) -> Values:
     """How much interest each pair shows: about 1, more for real writing, less for fixes and vandalism."""
     effort = np.ones(len(positions), np.float32)
     if pairs.edit_counts is not None:
-        effort *= np.minimum(pairs.edit_counts[positions], 16).astype(np.float32) ** 0.25
+        effort *= np.minimum(fetched(pairs.edit_counts, positions), 16).astype(np.float32) ** 0.25
     if pairs.bytes_added is not None:
-        effort *= (np.clip(pairs.bytes_added[positions], 10, 2000).astype(np.float32) / 200) ** 0.3
+        effort *= (np.clip(fetched(pairs.bytes_added, positions), 10, 2000).astype(np.float32) / 200) ** 0.3
     if pairs.flags is not None:
-        flags = pairs.flags[positions]
+        flags = fetched(pairs.flags, positions)
         effort[flags & ALL_MINOR > 0] *= 0.4
         effort[flags & ALL_REVERTED > 0] *= 0.1
     return effort

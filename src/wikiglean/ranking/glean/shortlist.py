@@ -7,10 +7,11 @@ from wikiglean.history.index import Index
 from wikiglean.ranking.glean.editor_evidence import EditorEvidence
 from wikiglean.ranking.glean.title_evidence import WordEvidence
 from wikiglean.ranking.method import Question
-from wikiglean.ranking.rows import Numbers, Values, add_to_columns, articles_per_editor, lengths
+from wikiglean.ranking.rows import Numbers, Values, add_to_columns, articles_per_editor, lengths, let_go
 
 _PAIRS_FOLLOWED = 4_000_000
 _TITLES_FOLLOWED = 300_000
+_DOUBT = 0.2  # editors who found nothing, as a share of a typical member's
 _NEIGHBOURS = (-2, -1, 1, 2)
 # What each way of looking may add to the shortlist.
 _ARTICLES = 3_000
@@ -36,6 +37,7 @@ class Leads:
             for step in _NEIGHBOURS:
                 nearby = pairs.editor_articles.take(positions.astype(np.int64) + step, mode="clip")
                 np.add.at(sums, nearby, np.float32(0.1 / abs(step)))
+        let_go(pairs.editor_articles)
         articles = np.flatnonzero(sums > 0)
         found, fame = sums[articles], lengths(self._starts, articles).astype(np.float32)
 
@@ -46,7 +48,7 @@ class Leads:
         add_to_columns(sums, titles.word_starts, titles.word_articles, words.words[taken], shares[taken])
         named = np.flatnonzero(sums > 0)
         self._ways = [
-            (articles, found / (fame + 1)),
+            (articles, found / (fame + 1 + _DOUBT * (editors.typical_editors - 1))),
             (articles, found / np.sqrt(fame + 20)),
             (named, sums[named]),
         ]
