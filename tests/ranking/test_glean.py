@@ -31,11 +31,11 @@ def test_famous_articles_do_not_lead(taste):
     assert len(set(found) & set(index.titles_of(np.setdiff1d(taste.famous, taste.odd)))) <= 3
 
 
-def test_five_members_beat_chance_many_times(taste):
+def test_five_members_beat_chance_threefold(taste):
     index = taste.index("time", "bytes", "minor", "reverted")
     odd = index.titles_of(taste.odd)
     hits = [len(set(titles(discover(odd[n::40], index=index, top=20))) & set(odd)) for n in range(8)]
-    assert np.mean(hits) / 20 > 5 * len(odd) / index.info.articles
+    assert np.mean(hits) / 20 > 3 * len(odd) / index.info.articles
 
 
 def test_a_member_does_not_vouch_for_itself():

@@ -10,7 +10,7 @@ from wikiglean.gaps.glean.statements import Flags, Signals, Statements
 from wikiglean.gaps.glean.subject import Subject
 from wikiglean.gaps.novelty.knowledge import ArticleKnowledge, Comparison
 
-_MOST_IN_ONE_PASSAGE = 0.5
+_MOST_IN_ONE_PASSAGE = 0.55
 _LEAST_NOVELTY = 0.33
 
 

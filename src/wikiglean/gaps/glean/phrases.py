@@ -20,6 +20,8 @@ def phrases_in(text: str, language: str) -> dict[Key, str]:
     articles = cues_of(language, "article").phrases["article"]
     found = {}
     for before, run in _runs(text, language):
+        if before[:1].isdecimal():
+            continue  # perhaps the end of a name, such as "Mario Kart 8 Deluxe"
         names = [name for name in _names(run) if len(name) > 1 or name[0].start > 1]
         is_noun_phrase = before in articles and not names and not run[-1].text.endswith(("ed", "ing", "ly"))
         for phrase in [run] if is_noun_phrase else names:

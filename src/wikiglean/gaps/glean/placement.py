@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from wikiglean.gaps.glean.prose import ends_as_sentence
@@ -19,7 +19,10 @@ _THEME = 0.1  # for each of up to three cues
 _DATED = 0.15
 _PERIOD = 0.2
 _GOOD_FIT = 0.3  # with less, an evident theme that no section has gets its own
-_SOME_FIT = 0.12
+_SOME_FIT = 0.1  # with less, and no theme, it goes to an overview
+_FULL_OUTLINE = 4  # sections, beside which nobody wants an overview
+_COMMON = 0.1
+_STRAY_CUE = 0.5
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,20 @@ class Place:
 class Outline:
     """The sections that prose can be added to. The lead only sums them up, so nothing is placed there."""
 
-    def __init__(self, article: Article, knowledge: ArticleKnowledge, subject: Subject) -> None:
+    def __init__(
+        self, article: Article, knowledge: ArticleKnowledge, subject: Subject, shares: Mapping[str, float]
+    ) -> None:
+        """`shares` tells, for each term, what share of the pages' statements hold it."""
         language = knowledge.language
         self._themes = themes_of(language, biography=subject.is_person)
-        self._dated_theme = "career" if subject.is_person else "history"
         self._ignored = subject.names[0].terms
+        self._shares = shares
+        opening = {
+            term for its_terms in knowledge.passage_terms[:1] for term in its_terms
+        } | subject.qualifier
+        self._unfit = {theme for theme, kinds in self._themes.subjects.items() if kinds.isdisjoint(opening)}
+        is_work = "release" in self._themes.subjects and "release" not in self._unfit
+        self._dated_theme = "career" if subject.is_person else "release" if is_work else "history"
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         has_prose = set()
         for passage, its_terms in zip(knowledge.passages, knowledge.passage_terms, strict=True):
@@ -55,6 +67,7 @@ class Outline:
             if section.heading and own != {"appendix"} and not is_list:
                 self._heading_terms[section.heading] = frozenset(its_terms) - self._ignored
                 self._section_themes[section.heading] = own or set().union(*inherited)
+        self._taken = {theme for themes in self._section_themes.values() for theme in themes}
         self._strengths = _strengths({heading: counts[heading] for heading in self._section_themes})
         years = {heading: years_in(counts[heading].elements()) for heading in self._section_themes}
         self._periods = {heading: _period(found) for heading, found in years.items() if found}
@@ -69,8 +82,8 @@ class Outline:
         fits = self._fits(sentence, context, evidence, years)
         best = max(fits, key=fits.__getitem__, default=None)
         theme = self._theme(cues, context, dated=bool(years))
-        taken = {theme for themes in self._section_themes.values() for theme in themes}
-        if best and (theme in taken or fits[best] >= (_SOME_FIT if theme == "overview" else _GOOD_FIT)):
+        enough = _GOOD_FIT if theme != "overview" else _SOME_FIT * (len(fits) < _FULL_OUTLINE)
+        if best and (theme in self._taken or fits[best] >= enough):
             return Place(best, is_new=False)
         heading = self._themes.headings.get(theme, "")
         return Place(heading, is_new=heading not in fits)
@@ -86,8 +99,10 @@ class Outline:
         for found, weight in ((sentence, 1.0), (context, _CONTEXT)):
             distinct = sorted(set(found) - self._ignored)
             for term in distinct:
+                # What all the pages keep saying would fit any section, also one that is not there yet.
+                telling = 1 / (1 + self._shares.get(term, 0) / _COMMON)
                 for heading, strength in self._strengths.get(term, {}).items():
-                    fits[heading] += weight * strength / math.sqrt(len(distinct) * 6)
+                    fits[heading] += weight * telling * strength / math.sqrt(len(distinct) * 6)
         in_period = [heading for heading, period in self._periods.items() if years and years[0] in period]
         for heading in in_period:
             fits[heading] += _PERIOD / len(in_period)
@@ -97,8 +112,14 @@ class Outline:
         votes: dict[str, float] = defaultdict(float, cues)
         for theme, count in self._themes.in_sentence(context).items():
             votes[theme] += 0.4 * count
-        votes[self._dated_theme] += 1.2 * dated
-        theme = max(sorted(votes), key=votes.__getitem__)
+        for theme in votes:
+            if theme in self._unfit and theme not in self._taken:
+                votes[theme] = 0
+            elif theme not in self._themes.subjects and not theme.startswith("life_"):
+                votes[theme] -= _STRAY_CUE  # any subject can have one word of such a theme by chance
+        if dated:
+            votes[self._dated_theme] = max(votes[self._dated_theme], 0) + 1.2
+        theme = max(sorted(votes), key=votes.__getitem__, default="overview")
         return theme if votes[theme] >= 0.8 else "overview"
 
 

@@ -16,6 +16,9 @@ _LEAST_ON_SUBJECT = 0.5
 _LEAST_CLEAR = 0.45
 _CLARITY = 0.5
 _COST_OF_LENGTH = 0.75  # a sentence twice as long must be worth 1.7 times as much
+# Word overlap, from which `worth` is fitted, cannot see that these are of little use to an editor.
+_FLEETING = 1.2
+_ADRIFT = 0.2
 _STANDING: dict[Rating, float] = {"reliable": 1.25, "unrated": 1.0, "mixed": 0.85, "unreliable": 0.5}
 _LOWEST_STANDING = 0.3
 
@@ -36,6 +39,7 @@ def scores_of(candidates: Candidates, weights: Weights) -> Scores:
     on_subject, clear = chances(signals, weights)
     signals = signals | {"restates": candidates.restatements.signal(on_subject * clear)}
     worth = _sum(signals, weights["worth"]) + _CLARITY * np.log(clear) - _COST_OF_LENGTH * signals["words"]
+    worth -= _FLEETING * signals["fleeting"] + _ADRIFT * signals["adrift"]
     standing = np.array([_STANDING.get(used.page.rating, _LOWEST_STANDING) for used in statements.pages])
     return Scores(
         is_on_subject=on_subject >= _LEAST_ON_SUBJECT,

@@ -14,6 +14,7 @@ class Themes:
     """Empty for a language that has no list."""
 
     headings: dict[str, str]  # to propose, by theme
+    subjects: dict[str, frozenset[str]]  # the terms for the kinds of subject, of each theme that needs one
     _of_heading: dict[str, list[str]]  # themes by term
     _of_sentence: dict[str, list[str]]
 
@@ -42,4 +43,6 @@ def themes_of(language: str, *, biography: bool) -> Themes:
                 found.setdefault(term, []).append(theme)
         return found
 
-    return Themes({theme: texts[0] for theme, texts in listed.items()}, by_term(1), by_term(2))
+    headings = {theme: texts[0] for theme, texts in listed.items()}
+    subjects = {theme: frozenset(terms(texts[3], language)) for theme, texts in listed.items() if texts[3:]}
+    return Themes(headings, subjects, by_term(1), by_term(2))

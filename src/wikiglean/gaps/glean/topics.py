@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
+from wikiglean.gaps.glean.cues import cues_of
 from wikiglean.gaps.glean.phrases import Key, phrases_in
 from wikiglean.gaps.glean.placement import Outline, Place
 from wikiglean.gaps.glean.statements import Statements
@@ -11,6 +12,7 @@ from wikiglean.gaps.glean.subject import Subject
 from wikiglean.gaps.novelty.knowledge import ArticleKnowledge
 from wikiglean.model.documents import Article
 from wikiglean.model.findings import Suggestion, Topic
+from wikiglean.text.dates import find_dates
 from wikiglean.text.quantities import find_quantities
 from wikiglean.text.terms import terms, words
 
@@ -27,7 +29,10 @@ def topics_of(
     knowledge: ArticleKnowledge,
 ) -> tuple[Topic, ...]:
     """`suggestions` are by row, best first. So are the topics, by their best."""
-    outline = Outline(article, knowledge, subject)
+    shares = dict(
+        zip(statements.vocabulary, (statements.holders / (len(statements) + 50)).tolist(), strict=True)
+    )
+    outline = Outline(article, knowledge, subject, shares)
     places: dict[Place, list[int]] = {}
     for row in suggestions:
         place = outline.place(statements.sentences[row].terms, statements.context_terms(row))
@@ -59,6 +64,7 @@ class _Grouper:
     def __init__(self, statements: Statements, subject: Subject, language: str) -> None:
         self._statements = statements
         self._language = language
+        self._vague = cues_of(language, "backward", "fleeting", "title")
         self._general = subject.name_terms | subject.defining
         self._names = subject.names[0].terms
 
@@ -80,8 +86,8 @@ class _Grouper:
         for key in sorted(holders, key=lambda key: (-self._aptness(key, holders[key]), key)):
             group = [row for row in holders[key] if row in left]
             is_divisible = len(rows) > _LARGEST_UNDIVIDED or len(group) == len(rows) or not place.heading
-            # A single plain word is shared by chance too often.
-            if is_divisible and len(group) >= (2 if len(key) > 1 or not spellings[key].islower() else 3):
+            # A single word is shared by chance too often.
+            if is_divisible and len(group) >= (2 if len(key) > 1 else 3):
                 left.difference_update(group)
                 yield spellings[key], group
         if left:
@@ -113,8 +119,17 @@ class _Grouper:
             and self._names.isdisjoint(key)
             and all(term in statements.vocabulary for term in key)
             and min(statements.holders[statements.vocabulary[term]] for term in key) <= most
+            and (len(key) > 1 or self._is_telling_word(key[0], text))
+            and not self._vague.anywhere(self._vague.pieces(text))
             and not find_quantities(text, self._language)
         }
+
+    def _is_telling_word(self, term: str, text: str) -> bool:
+        """A name, but not a month's or a weekday's. Scripts without capitals have only nouns here."""
+        is_name = text.lower() == text.upper() or self._statements.is_name[self._statements.vocabulary[term]]
+        return bool(is_name) and not (
+            text.endswith("day") or any(find_dates(f"1 {text.lower()}", self._language))
+        )
 
     def _aptness(self, key: Key, rows: list[int]) -> float:
         return len(rows) * (max(map(self._rarity, key)) + min(len(key), 3))

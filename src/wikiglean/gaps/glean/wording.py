@@ -17,9 +17,9 @@ _MARKUP = re.compile(
 )
 # Text from two places run together, a footnote's number, or a word broken at the end of a line.
 _GLUED = re.compile(
-    r"[.!?](?:(?<=[a-z\d]{2}.)[A-Z][a-z]|(?<=[a-z]{3}.)[”\"]?\d{1,3} [A-Z]|(?<=\s.)\s)"
+    r"[.!?](?:(?<=[a-z\d][a-z\d)].)[A-Z][a-z]|(?<=[a-z]{3}.)[”\"]?\d{1,3} [A-Z]|(?<=\s.)\s)"
     r"|\d(?:(?<=[a-z]{3}.)\d{3}|\d{3}[A-Z][a-z]{2}|(?<=[a-z]{4}.)\d* [a-z])"
-    r"|-(?<=[a-z]{2}.)\s+(?!and|or|to|und|oder|bis)[a-z]{2}|’s[A-Z]|_(?<=\w.)[^\W_]|\?(?<=\w.)\w"
+    r"|-(?<=[a-z]{2}.)\s+(?!and|or|to|und|oder|bis)[a-z]{2}|’s[A-Z]|_(?<=\w.)[^\W_]|\?(?<=\w.)\w|\d [ap]m[A-Z]|\.\."
 )
 _REFERENCE = re.compile(
     r"\b(?:pp|eds?|[Vv]ol|op\. cit)\.[ ,)]|\bp\. ?\d|\(\w[\w ]+: [^()]+, \d{4}\)|, \d+[-–]\d+\.$"

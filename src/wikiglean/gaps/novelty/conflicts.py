@@ -16,6 +16,7 @@ _LIMITS = frozenset(
     "by before after until since till bis seit vor nach avant après depuis hasta desde до после к".split()
 )
 _LABELS = frozenset("number no nr page pp vol volume chapter figure table route".split())
+_ALIKE_NEARBY = 0.4
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,11 @@ class Clash:
     known: Figure
 
 
-def clashes(statement: Claim, passage: Claim, *, about_subject: bool) -> list[Clash]:
-    """`about_subject`: the statement is known to speak of the article's subject, however little it says."""
+def clashes(statement: Claim, passage: Claim, *, about_subject: bool, asked: bool) -> list[Clash]:
+    """`about_subject`: the statement is known to speak of the article's subject, however little it says.
+
+    `asked`: the user chose it. Among thousands of sentences from pages, some look alike by chance.
+    """
     found = _rivals(statement, passage)
     if not found:
         return []
@@ -40,6 +44,8 @@ def clashes(statement: Claim, passage: Claim, *, about_subject: bool) -> list[Cl
     found = [clash for clash in found if _same_role(clash)]
     if statement.names - passage.terms and passage.names - statement.terms:
         return []
+    if not asked:
+        found = [clash for clash in found if _is_one_fact(clash, statement, passage, of_statement)]
     if about_subject and shared and max(of_statement, of_passage) >= 0.65:
         # A long statement has room for a figure of its own, which must then stand among the same words.
         least = 0.2 if of_statement >= 0.8 else 0.5
@@ -54,6 +60,44 @@ def clashes(statement: Claim, passage: Claim, *, about_subject: bool) -> list[Cl
         and _affinity(clash) >= 0.5
         and of_statement + of_passage >= 0.55
     ]
+
+
+def _is_one_fact(clash: Clash, statement: Claim, passage: Claim, of_statement: float) -> bool:
+    if not (_fits_best(clash, passage) and _fits_best(Clash(clash.known, clash.stated), statement)):
+        return False
+    if not _is_alike_nearby(clash, statement, passage) or _belongs_to_another_figure(clash, statement):
+        return False
+    if nearly_agree(clash.stated.quantity, clash.known.quantity):
+        return True
+    # Far-apart figures are mostly of two things, such as one that the passage names before its figure.
+    named_before = {
+        word.term for word in passage.words if word.start < clash.known.quantity.start
+    } & passage.names
+    alike = [
+        each for each in _unmatched(statement, passage) if comparable(each.quantity, clash.known.quantity)
+    ]
+    return of_statement >= 0.8 and named_before <= statement.terms and len(alike) == 1
+
+
+def _belongs_to_another_figure(clash: Clash, statement: Claim) -> bool:
+    """As "22 were injured" does in "It killed 24 and injured 200"."""
+    return any(
+        weight >= 0.5 and figure.context.get(term, 0) == 1 > clash.stated.context.get(term, 0)
+        for term, weight in clash.known.context.items()
+        for figure in statement.figures
+        if comparable(figure.quantity, clash.known.quantity)
+    )
+
+
+def _is_alike_nearby(clash: Clash, statement: Claim, passage: Claim) -> bool:
+    """Whether much of what stands around each figure is in the other sentence."""
+
+    def share(figure: Figure, other: Claim) -> float:
+        held = other.terms | other.implied
+        weights = figure.context
+        return sum(weights[term] for term in weights.keys() & held) / sum(weights.values()) if weights else 1
+
+    return min(share(clash.stated, passage), share(clash.known, statement)) >= _ALIKE_NEARBY
 
 
 def confirms(passage: Claim, clash: Clash) -> bool:

@@ -77,7 +77,7 @@ class ArticleKnowledge:
             near = {word.term for word in self._passage_claim(closest).words}
             new_words = [(word.start, word.end) for word in unsaid if word.term not in near]
         disagreements: tuple[Disagreement, ...] = ()
-        if clashing := self._clashes(claim, candidates, about_subject=True):
+        if clashing := self._clashes(claim, candidates, about_subject=True, asked=True):
             closest, disagreements = clashing[0], _spelled(clashing[1])
             new_words += [(c.stated.quantity.start, c.stated.quantity.end) for c in clashing[1]]
         elif denying := self._denial(claim, candidates):
@@ -104,7 +104,7 @@ class ArticleKnowledge:
         if len(statement) > LONGEST_STATEMENT or not (claim := self._claim(statement)).figures:
             return None
         named = self._subject.is_named_in(terms(statement, self.language))
-        clashing = self._clashes(claim, self._candidates(claim), about_subject=named)
+        clashing = self._clashes(claim, self._candidates(claim), about_subject=named, asked=False)
         return (self.passages[clashing[0]], _spelled(clashing[1])) if clashing else None
 
     def supported_by(self, statement: str) -> list[Passage]:
@@ -132,11 +132,11 @@ class ArticleKnowledge:
         return self._index.overlap([stated], names=claim.names.union(months), most_holders=len(self.passages))
 
     def _clashes(
-        self, claim: Claim, candidates: dict[int, Claim], *, about_subject: bool
+        self, claim: Claim, candidates: dict[int, Claim], *, about_subject: bool, asked: bool
     ) -> tuple[int, list[Clash]] | None:
         for number, known in candidates.items():
             others = [other for other in candidates.values() if other is not known]
-            found = clashes(claim, known, about_subject=about_subject)
+            found = clashes(claim, known, about_subject=about_subject, asked=asked)
             if found and not any(confirms(other, clash) for other in others for clash in found):
                 return number, found
         return None
