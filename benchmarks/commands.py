@@ -5,21 +5,25 @@ import json
 import subprocess
 import sys
 import tempfile
+import tomllib
+from functools import partial
 from pathlib import Path
 
 import wikiglean
 from benchmarks.timing import SHARED_DATA, command, heading, row, seconds, versus
 from tests.cases import ARTICLE_FILE, PAGES_FOLDER, sample_case
+from tests.stage import content, mediawiki
+from tests.stage.__main__ import stage
 from wikiglean.api.demo import FOLDER, demo
 
 STATEMENT = "It was first described in 1758 by a Swedish naturalist."
 FORMATS = ("table", "json", "jsonl", "csv", "wikitext", "html")
 
 
-def both(work, arguments, call, repeats=3):
+def both(work, arguments, call, repeats=3, **options):
     """The library's time leaves out what a program pays once: starting Python and importing."""
     call()
-    whole, inside = command(*arguments, repeats=repeats), seconds(call, repeats)
+    whole, inside = command(*arguments, repeats=repeats, **options), seconds(call, repeats)
     row(work, whole, ("library call", inside), f"{whole.seconds - inside:+.2f} s")
 
 
@@ -36,7 +40,46 @@ def discover_rows(name, edits, members, scratch, settings):
         ["discover", members, "--index", index],
         lambda: wikiglean.discover(members, index=index, settings=settings),
     )
+    both(
+        f"`evaluate discover`, {name}",
+        ["evaluate", "discover", members, "--index", index],
+        lambda: wikiglean.evaluate_discover(members, index=index, settings=settings),
+    )
     return index
+
+
+def sheet_rows(scratch):
+    """The first row is timed once, since a study's folder cannot be written twice."""
+    cases, study = scratch / "cases.jsonl", scratch / "study"
+    cases.write_text(json.dumps(sample_case()), "utf-8")
+    whole = command("evaluate", "complement", cases, "--out", study, repeats=1)
+    inside = seconds(lambda: wikiglean.write_complement_sheets(cases, scratch / "again"), 1)
+    row("`evaluate complement --out`, the sample", whole, ("library call", inside))
+    header, *lines = (study / "for-judges" / "sheet.csv").read_text("utf-8").splitlines()
+    sheet = scratch / "judge.csv"
+    sheet.write_text("\n".join([header, *(f"{line[:-1]}bells,yes" for line in lines)]), "utf-8")
+    arguments = ["evaluate", "complement", sheet, "--key", study]
+    both("`evaluate complement --key`", arguments, lambda: wikiglean.evaluate_complement(sheet, study))
+
+
+def stage_rows(scratch):
+    """The commands that use the network, against a local MediaWiki and web."""
+    with stage(scratch / "stage") as (_, file):
+        chosen = tomllib.loads(file.read_text("utf-8"))
+        settings, variables = wikiglean.load_settings(**chosen), {"WIKIGLEAN_CONFIG": str(file)}
+        for arguments, call in (
+            (["discover"], wikiglean.discover),
+            (["complement", content.ARTICLE], partial(wikiglean.complement, content.ARTICLE)),
+            (["complement", "--list", "Category:Odd places"], partial(_worklist, "Category:Odd places")),
+            (["doctor"], lambda settings: list(wikiglean.doctor(settings=settings))),
+            (["decisions", "export"], wikiglean.export_decisions),
+        ):
+            name = " ".join(word for word in arguments if word.islower())
+            both(f"`{name}`, the stage", arguments, partial(call, settings=settings), variables=variables)
+
+
+def _worklist(source, settings):
+    return list(wikiglean.complement_list(source, settings=settings))
 
 
 def check_row(name, article, settings):
@@ -85,6 +128,9 @@ def main(quick):
             lambda: wikiglean.complement(ARTICLE_FILE, pages=[PAGES_FOLDER], settings=settings),
         )
         check_row("the sample", ARTICLE_FILE, settings)
+        sheet_rows(scratch)
+        if mediawiki.is_installed():
+            stage_rows(scratch)
         for count in (100,) if quick else (100, 1000):
             batch_row("sample cases", "complement", [sample_case()] * count, scratch)
         if quick or not SHARED_DATA.is_dir():

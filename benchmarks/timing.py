@@ -32,12 +32,12 @@ def seconds(work, repeats=3):
     return statistics.median(times)
 
 
-def command(*arguments, repeats=3):
+def command(*arguments, repeats=3, variables=None):
     """The median time and the peak memory of `wikiglean ARGUMENTS`, with empty settings and folders."""
     with tempfile.TemporaryDirectory() as home:
         own = {f"WIKIGLEAN_{name}": str(Path(home, name)) for name in ("CONFIG", "CACHE_DIR", "DATA_DIR")}
         line = [sys.executable, "-m", "wikiglean", *map(str, arguments)]
-        runs = [_watch(line, os.environ | own) for _ in range(repeats)]
+        runs = [_watch(line, os.environ | own | (variables or {})) for _ in range(repeats)]
     return Usage(statistics.median(run.seconds for run in runs), max(run.gigabytes for run in runs))
 
 
@@ -72,7 +72,7 @@ def _watch(line, environment):
         process = psutil.Popen(line, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
         while True:
             try:
-                status = process.wait(0.05)
+                status = process.wait(0.02)
                 break
             except psutil.TimeoutExpired:
                 peak = max(peak, _resident(process))

@@ -3,8 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from wikiglean.api.complement_figures import plot_complement_evaluation, scores_text
-from wikiglean.gaps.evaluation.key import Key, KeyedArticle, Run, read_key
+from wikiglean.api.complement_figures import complement_scores_text, plot_complement_evaluation
+from wikiglean.files.studies import read_key
+from wikiglean.gaps.evaluation.key import Key, KeyedArticle, Run
 from wikiglean.gaps.evaluation.scores import MEASURES, score
 from wikiglean.gaps.evaluation.sheet import read_sheet
 from wikiglean.wiki.articles.html import article_from_html
@@ -32,12 +33,12 @@ def sheet_or_key(data):
         path.write_bytes(data)
         key = KEY
         if data.startswith(b"{"):
-            key = read_key(path)
+            key = read_key(path, Key)
             path.write_bytes(SHEET)
         evaluation = score(key, {"judge": read_sheet(path, key)})
     for row in evaluation.by_article:
         assert all(0 <= (getattr(row, measure) or 0) <= 1 for measure in MEASURES)
-    assert scores_text(evaluation, "csv") and plot_complement_evaluation(evaluation)
+    assert complement_scores_text(evaluation, "csv") and plot_complement_evaluation(evaluation)
 
 
 WIKITEXT = """{{DISPLAYTITLE:''Ombry''}}{{Infobox ship|built={{start date|1820|3|4}}|height=9 m|image=A.jpg}}

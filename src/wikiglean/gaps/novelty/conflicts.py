@@ -36,7 +36,12 @@ def clashes(statement: Claim, passage: Claim, *, about_subject: bool, asked: boo
     shared = statement.shared_with(passage)
     of_statement, of_passage = (shared / len(c.terms) if c.terms else 1.0 for c in (statement, passage))
     agreed = len(statement.figures) - len(_unmatched(statement, passage))
-    if min(of_statement, of_passage) >= 0.85 and shared + agreed >= (1 if about_subject else 2):
+    one_for_one = asked or len(_unmatched(statement, passage)) == len(found)
+    if (
+        one_for_one
+        and min(of_statement, of_passage) >= 0.85
+        and shared + agreed >= (1 if about_subject else 2)
+    ):
         # Where the date and the amount both differ, each is true of its own time.
         return found if len({type(clash.stated.quantity) for clash in found}) == 1 else []
     if len(found) > 2 or _at_other_times(statement, passage, found):
