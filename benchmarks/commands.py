@@ -64,17 +64,19 @@ def sheet_rows(scratch):
 
 def stage_rows(scratch):
     """The commands that use the network, against a local MediaWiki and web."""
+    stubs = scratch / "stubs.txt"
+    stubs.write_text(content.ARTICLE, "utf-8")
     with stage(scratch / "stage") as (_, file):
         chosen = tomllib.loads(file.read_text("utf-8"))
         settings, variables = wikiglean.load_settings(**chosen), {"WIKIGLEAN_CONFIG": str(file)}
         for arguments, call in (
             (["discover"], wikiglean.discover),
             (["complement", content.ARTICLE], partial(wikiglean.complement, content.ARTICLE)),
-            (["complement", "--list", "Category:Odd places"], partial(_worklist, "Category:Odd places")),
+            (["complement", "--list", stubs], partial(_worklist, stubs)),
             (["doctor"], lambda settings: list(wikiglean.doctor(settings=settings))),
             (["decisions", "export"], wikiglean.export_decisions),
         ):
-            name = " ".join(word for word in arguments if word.islower())
+            name = " ".join(word for word in arguments if isinstance(word, str) and word.islower())
             both(f"`{name}`, the stage", arguments, partial(call, settings=settings), variables=variables)
 
 

@@ -31,7 +31,7 @@ def test_the_stage_answers_every_command_and_a_saved_run_replays_offline(new_wik
         checked = run(
             "check", content.ARTICLE, "It was automated in 1946.", "--format", "json", env=environment
         )
-        assert "tavily" in run("doctor", env=environment, status=None).stdout.lower()
+        assert "tavily" in run("doctor", env=environment).stdout.lower()
     result = json.loads(live.stdout)
     found = [each for topic in result["topics"] for each in topic["sentences"]]
     assert any("listed monument in 1988" in each["text"] for each in found)

@@ -27,6 +27,7 @@ def stage(folder):
     """Gives the wiki's address, and a settings file that keeps every command on this machine."""
     pages = {path: page_html(title, text) for path, (title, text) in content.WEB.items()}
     with LocalWeb(pages) as web:
+        web.pages.routes["/other/mediawiki_history/"] = "The stage has no dumps."
         wiki = mediawiki.MediaWiki(folder / "wiki")
         content.fill(wiki, reference=web.urls[0])
         with wiki.serving():

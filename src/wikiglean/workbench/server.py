@@ -28,6 +28,8 @@ def serve_until_stopped(
     bench = Bench(settings, sample)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too leads to tidying up
     with suppress(KeyboardInterrupt), _listen(port) as listener, closing(bench.jobs):
+        # asyncio leaves a ready-made socket alone, and each small page would wait 40 ms for its last packet.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = web_server(bench)
         for goal in ("discover", "complement"):
             bench.jobs.prepare(goal, WarmUp(goal))
