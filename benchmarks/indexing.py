@@ -1,5 +1,6 @@
 """Building the index: against mwxml, against unpacking alone, and at the size of English Wikipedia."""
 
+import bz2
 import gzip
 import itertools
 import tempfile
@@ -17,6 +18,7 @@ from wikiglean.api.indexing import build_index, open_index
 from wikiglean.parallel import cores
 
 _REVISIONS_FOR_MWXML = 200_000  # its rate is steady, and all of them would take it ten minutes
+_BYTES_FOR_BZ2 = 200_000_000
 
 
 def main(quick):
@@ -52,7 +54,12 @@ def _tsv(rows, out):
     ours = timing.command("index", path, "--out", out)
     alone = timing.seconds(lambda: _drain(indexed_bzip2.open(path, parallelization=cores())))
     work = f"bzip2 TSV to index, {rows:,} rows"
-    timing.versus(work, ours.seconds, "unpacking alone on all cores", alone, "at most 1.3 times its time")
+    target = "at most 1.3 times its time"
+    timing.versus(work, ours.seconds, "unpacking alone on all cores, by indexed_bzip2", alone, target)
+    with path.open("rb") as file, bz2.open(file) as stream:
+        some = timing.seconds(lambda: stream.read(_BYTES_FOR_BZ2), repeats=1)
+        usual = some * path.stat().st_size / file.tell() / cores()
+    timing.versus(work, ours.seconds, "the same at the rate of Python's bz2", usual, target)
 
 
 def _real_files(out):

@@ -42,7 +42,10 @@ def table_or_tsv(data):
 
 
 TARGETS = {
-    "xml_dumps": (xml_dump, [as_xml(EDITS), as_xml(EDITS[:1]).replace(b"Editor", b"<![CDATA[a]]>&#233;<!--b-->")]),
+    "xml_dumps": (
+        xml_dump,
+        [as_xml(EDITS), as_xml(EDITS[:1]).replace(b"Editor", b"<![CDATA[a]]>&#233;<!--b-->")],
+    ),
     "edit_tables": (
         table_or_tsv,
         [

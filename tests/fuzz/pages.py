@@ -36,7 +36,10 @@ def sentences_and_figures(data):
 TARGETS = {
     "web_pages": (
         web_page,
-        [page_html("A | B", "It is 10<sup>3</sup> m tall.", HEAD).encode(), b"URL: https://a.test\n# A\n\nIt is."],
+        [
+            page_html("A | B", "It is 10<sup>3</sup> m tall.", HEAD).encode(),
+            b"URL: https://a.test\n# A\n\nIt is.",
+        ],
     ),
     "sentences": (
         sentences_and_figures,

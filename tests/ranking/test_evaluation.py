@@ -119,3 +119,17 @@ def test_the_command(tmp_path):
     assert json.loads(rows[0]).keys() >= {"setting", "method", "k", "precision", "precision_low", "recall"}
     assert len(etree.parse(tmp_path / "plot.svg").findall("{*}g")) == 6
     assert "has no use with --out" in run(*line, "--out", tmp_path / "study", "--k", "5", status=2).stderr
+
+
+def test_a_key_of_format_1_opens(tmp_path):
+    key = {
+        "format": "wikiglean-discover-key",
+        "version": 1,
+        "list": "Odd",
+        "top": 2,
+        "rankings": {"ratio": ["A"]},
+    }
+    (tmp_path / "key.json").write_text(json.dumps(key), "utf-8")
+    (tmp_path / "judge.csv").write_text("item,belongs\na559aead082,yes", "utf-8")
+    (score,) = wikiglean.evaluate_discover_sheets(tmp_path / "judge.csv", tmp_path).scores
+    assert (score.belonging, score.precision.mean) == (1, 0.5)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import subprocess
 import sys
 import threading
@@ -17,7 +16,7 @@ from wikiglean.model.discovery import Discovery
 from wikiglean.store import runs, subjects
 from wikiglean.store.database import writing
 from wikiglean.workbench.bench import Bench
-from wikiglean.workbench.server import web_server
+from wikiglean.workbench.server import listen, web_server
 
 PATIENCE = 120  # seconds; on a busy machine, a job may have to compile the rankers first
 
@@ -39,7 +38,7 @@ def workbench(settings, sample=None):
     """Yields a client that sends what a browser on the workbench's own pages would."""
     bench = Bench(settings, sample)
     server = web_server(bench)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with listen(0) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -1,4 +1,4 @@
-"""Any failure as a message, for work that has no terminal to show a traceback in."""
+"""Any failure as a message, since no front end shows a traceback."""
 
 import traceback
 from pathlib import Path

@@ -6,9 +6,10 @@ from pathlib import Path
 import msgspec
 
 from wikiglean.api.sources import Gathered
-from wikiglean.errors import InputError, LimitError, StorageError
+from wikiglean.errors import InputError, LimitError
 from wikiglean.files.atomic import replacing
 from wikiglean.files.decoding import read_bytes
+from wikiglean.files.versioned import decode_versioned
 from wikiglean.gaps.method import MethodOptions
 from wikiglean.model.documents import Article
 
@@ -26,11 +27,6 @@ class SavedRun:
     options: MethodOptions
 
 
-class _Stamp(msgspec.Struct):
-    format: str
-    version: int
-
-
 def save_run(folder: Path, run: SavedRun) -> None:
     """Takes the place of an earlier run in `folder`, and touches nothing else there."""
     text = msgspec.json.encode({"format": FORMAT, "version": VERSION, **vars(run)}, order="deterministic")
@@ -46,12 +42,12 @@ def load_run(folder: Path) -> SavedRun:
     if not path.is_file():
         raise InputError(f"{folder} holds no saved run. Give a folder that --save wrote.")
     text = read_bytes(path, LARGEST_RUN).removeprefix(b"\xef\xbb\xbf")
-    try:
-        stamp = msgspec.json.decode(text, type=_Stamp)
-        if stamp.format != FORMAT:
-            raise ValueError("it is another kind of file")
-        if stamp.version > VERSION:
-            raise StorageError(f"{path} was saved by a newer wikiglean (format {stamp.version}). Upgrade it.")
-        return msgspec.json.decode(text, type=SavedRun)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise StorageError(f"{path} is not a whole saved run ({error}). Save the run again.") from None
+    return decode_versioned(
+        text,
+        SavedRun,
+        format=FORMAT,
+        newest=VERSION,
+        name=str(path),
+        wanted="a whole saved run",
+        advice="Save the run again.",
+    )

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
+from wikiglean.api.faults import explained
 from wikiglean.cli import check, complement, decisions, demo, discover, doctor, indexing, serve
 from wikiglean.cli.command import Command
 from wikiglean.cli.evaluate_complement import evaluate_complement
 from wikiglean.cli.evaluate_discover import evaluate_discover
 from wikiglean.cli.output import warn
-from wikiglean.errors import UsageError, WikigleanError
+from wikiglean.errors import UsageError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -66,12 +67,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         app(prog_name="wikiglean")
-    except WikigleanError as error:
-        warn(f"Error: {error}")
+    except Exception as error:
+        warn(f"Error: {explained(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        warn(f"Error: {error}. Check the path, its permissions and the free space, then try again.")
-        sys.exit(1)
-    except MemoryError:
-        warn("Error: out of memory. Close other programs, or give a smaller input.")
-        sys.exit(1)

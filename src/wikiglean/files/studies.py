@@ -6,9 +6,10 @@ from typing import Protocol, TypeVar
 
 import msgspec
 
-from wikiglean.errors import InputError, StorageError, UsageError
+from wikiglean.errors import UsageError
 from wikiglean.files.atomic import replacing
 from wikiglean.files.decoding import read_text
+from wikiglean.files.versioned import decode_versioned
 
 Paths = str | Path | Sequence[str | Path]
 
@@ -23,11 +24,6 @@ class Stamped(Protocol):
 
 
 Key = TypeVar("Key", bound=Stamped)
-
-
-class _Stamp(msgspec.Struct):
-    format: str
-    version: int
 
 
 class Study:
@@ -51,20 +47,15 @@ class Study:
 def read_key(place: str | Path, kind: type[Key]) -> Key:
     """`place` is the key, or the study's folder."""
     path = Path(place, "key.json") if Path(place).is_dir() else Path(place)
-    text = read_text(path)
-    try:
-        stamp = msgspec.json.decode(text, type=_Stamp)
-        if stamp.format != vars(kind)["format"]:
-            raise ValueError("it is another kind of file")
-        if stamp.version > vars(kind)["version"]:
-            raise StorageError(
-                f"{path} was written by a newer wikiglean (format {stamp.version}). Upgrade it."
-            )
-        return msgspec.json.decode(text, type=kind)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not a key ({error}). Give the key.json written with the sheet."
-        ) from None
+    return decode_versioned(
+        read_text(path),
+        kind,
+        format=vars(kind)["format"],
+        newest=vars(kind)["version"],
+        name=str(path),
+        wanted="a key",
+        advice="Give the key.json written with the sheet.",
+    )
 
 
 def distinct_paths(given: Paths) -> list[Path]:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 
 import msgspec
 
-from wikiglean.errors import InputError
+from wikiglean.files.versioned import decode_versioned
 from wikiglean.model.discovery import Discovery
 from wikiglean.model.findings import Complement
 from wikiglean.store import decisions, runs, sources, subjects, worklists
@@ -52,13 +52,9 @@ class _Article(_Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Header:
+class Document:
     format: Literal["wikiglean-decisions"]
     version: Annotated[int, msgspec.Meta(ge=1)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Document(_Header):
     lists: tuple[_List, ...] = ()
     articles: tuple[_Article, ...] = ()
 
@@ -74,19 +70,15 @@ def dump(database: Connection) -> Document:
 
 
 def parse(text: str, name: str) -> Document:
-    try:
-        version = msgspec.json.decode(text, type=_Header).version
-        if version > EXPORT_VERSION:
-            raise InputError(
-                f"{name} comes from a newer wikiglean (format {version}; this one reads up to "
-                f"{EXPORT_VERSION}). Upgrade wikiglean."
-            )
-        return msgspec.json.decode(text, type=Document)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(
-            f"{name} is not a whole export of wikiglean's decisions ({error}). "
-            "Make one with `wikiglean decisions export`."
-        ) from None
+    return decode_versioned(
+        text,
+        Document,
+        format="wikiglean-decisions",
+        newest=EXPORT_VERSION,
+        name=name,
+        wanted="a whole export of wikiglean's decisions",
+        advice="Make one with `wikiglean decisions export`.",
+    )
 
 
 def merge(database: Connection, document: Document) -> Imported:

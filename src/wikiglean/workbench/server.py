@@ -27,9 +27,7 @@ def serve_until_stopped(
     review.recent("list", settings)  # a store that cannot be opened should fail the command, not each page
     bench = Bench(settings, sample)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too leads to tidying up
-    with suppress(KeyboardInterrupt), _listen(port) as listener, closing(bench.jobs):
-        # asyncio leaves a ready-made socket alone, and each small page would wait 40 ms for its last packet.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with suppress(KeyboardInterrupt), listen(port) as listener, closing(bench.jobs):
         server = web_server(bench)
         for goal in ("discover", "complement"):
             bench.jobs.prepare(goal, WarmUp(goal))
@@ -51,7 +49,14 @@ def web_server(bench: Bench) -> uvicorn.Server:
     )
 
 
-def _listen(port: int | None) -> socket.socket:
+def listen(port: int | None) -> socket.socket:
+    listener = _bound(port)
+    # asyncio leaves a ready-made socket alone, and each small page would wait 40 ms for its last packet.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _bound(port: int | None) -> socket.socket:
     if port is None:
         with suppress(OSError):
             return socket.create_server(("127.0.0.1", USUAL_PORT))

@@ -14,7 +14,7 @@ from wikiglean.api.complement_evaluation import evaluate_complement, write_compl
 from wikiglean.api.saved_runs import SavedRun, save_run
 from wikiglean.api.sources import Gathered
 from wikiglean.cli.evaluate_complement import evaluate_complement as command
-from wikiglean.errors import InputError, StorageError, UsageError
+from wikiglean.errors import InputError, UsageError
 from wikiglean.gaps.method import MethodOptions
 from wikiglean.gaps.suggestions import suggestion_from
 from wikiglean.model.documents import Article, Page, Section
@@ -200,7 +200,7 @@ def test_a_key_of_format_1_opens_and_a_newer_or_damaged_one_is_named(tmp_path):
     key.write_text(stored, encoding="utf-8")
     assert means(evaluate_complement(sheet, key)) == {("lda", 1): (1, 0, 1)}
     key.write_text(stored.replace('"version": 1', '"version": 2'), encoding="utf-8")
-    with pytest.raises(StorageError, match="newer"):
+    with pytest.raises(InputError, match="newer"):
         evaluate_complement(sheet, key)
     key.write_text(stored[:90], encoding="utf-8")
     with pytest.raises(InputError, match="not a key"):

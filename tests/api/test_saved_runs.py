@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import pytest
+
+from wikiglean import complement
+from wikiglean.errors import InputError
+
+FORMAT_1 = Path(__file__).parent / "formats" / "run-1" / "wikiglean-run.json"
+
+
+def test_a_run_of_format_1_replays():
+    (found,) = complement(replay=FORMAT_1.parent).suggestions
+    assert (found.text, found.url) == (
+        "A storm flooded the lantern of Vell Light in 1953.",
+        "https://courier.example/light",
+    )
+    assert found.id == "83bd28b68d58c607"  # stored decisions are filed under it
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer wikiglean"),
+        (lambda text: text.replace("wikiglean-run", "other"), "another kind of file"),
+        (lambda text: text[:-20], "not a whole saved run"),
+    ],
+)
+def test_a_run_that_cannot_be_replayed(tmp_path, change, message):
+    (tmp_path / FORMAT_1.name).write_text(change(FORMAT_1.read_text("utf-8")), "utf-8")
+    with pytest.raises(InputError, match=message):
+        complement(replay=tmp_path)
