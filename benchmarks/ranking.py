@@ -64,13 +64,13 @@ def main(quick):
         f"Ranking {index.info.articles:,} articles and {index.info.pairs:,} pairs: "
         f"the top {TOP} for {len(members):,} members with a mean of {mean:.0f} editors"
     )
-    peer_seconds = {method: timing.seconds(partial(peer.top, members, method)) for method in TARGETS}
+    peer_seconds = {method: timing.seconds(partial(peer.top, members, method), 9) for method in TARGETS}
     for method, target in TARGETS.items():
         ours, (articles, scores) = top_scores(index, members, method), peer.top(members, method)
         # The peer adds in single precision and breaks ties as they fall.
         np.testing.assert_allclose(ours.values, scores, rtol=1e-4)
         assert set(articles[scores > scores[-1] * 1.001]) <= set(ours.articles)
-        seconds = timing.seconds(partial(top_scores, index, members, method))
+        seconds = timing.seconds(partial(top_scores, index, members, method), 9)
         timing.versus(f"`{method}`, same result", seconds, "SciPy", peer_seconds[method], target)
     seconds = timing.seconds(partial(rank, index, members, top=TOP))
     timing.versus("`glean`, with reasons", seconds, "SciPy", peer_seconds["ratio"], "at most twice its time")

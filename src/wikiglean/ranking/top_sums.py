@@ -14,7 +14,7 @@ from wikiglean.ranking.rows import Numbers, Values, add_to_columns, lengths, per
 _SAMPLED_ARTICLES = 50_000
 _FIRST_PAIRS = 50_000
 _SCANNED_AT_ONCE = 2**18
-_SPREADING_COST = 1.5  # of one pair, against that of summing one
+_SPREADING_COST = 2  # of one pair, against that of summing one
 
 
 def top_sums(question: Question, editors: Numbers, weights: Values) -> Scores:
@@ -87,9 +87,8 @@ class _Search:
         spread = self._how_many_to_spread(to_beat)
         sums = np.zeros(len(self._starts) - 1, np.float32)
         pairs = self._pairs
-        add_to_columns(
-            sums, pairs.editor_starts, pairs.editor_articles, self._editors[:spread], self._weights[:spread]
-        )
+        heaviest = np.sort(self._editors[:spread])  # so that the file is read forward
+        add_to_columns(sums, pairs.editor_starts, pairs.editor_articles, heaviest, self._weight_of[heaviest])
         # Whatever reaches the score has half of it from the spread weights, or half from the others.
         articles = np.flatnonzero(sums > 0.45 * to_beat) if spread else self.nothing.articles
         if spread < len(self._editors):
