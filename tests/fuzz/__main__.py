@@ -7,13 +7,20 @@ import tempfile
 import time
 from pathlib import Path
 
-# As plain Python, the scanners show the fuzzer their branches and have their bounds checked.
-os.environ["NUMBA_DISABLE_JIT"] = "1"
+# The compiled scanners have their bounds checked, and Numba cannot compile instrumented code.
+os.environ |= {
+    "NUMBA_BOUNDSCHECK": "1",
+    "NUMBA_CACHE_DIR": f"{tempfile.gettempdir()}/wikiglean-fuzz/compiled",
+}
 
 import atheris
 
 # For the whole run, since the product imports most of its modules on first use.
-atheris.instrument_imports(include=["wikiglean"]).__enter__()
+COMPILED = [
+    f"wikiglean.history.dumps.{name}"
+    for name in "compiling fields tsv_scan xml_edits xml_scan xml_tokens".split()
+]
+atheris.instrument_imports(include=["wikiglean"], exclude=COMPILED).__enter__()
 
 from tests.fuzz.targets import areas, attempt, targets_of  # noqa: E402
 

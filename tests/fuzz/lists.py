@@ -13,7 +13,7 @@ from wikiglean.wiki.titles import is_valid_title
 
 
 def any_list(data):
-    text, suffix = data.decode(errors="replace"), ".csv" if len(data) % 2 else ".txt"
+    text, suffix = data.decode(errors="replace").replace("\r", "\n"), ".csv" if len(data) % 2 else ".txt"
     policy = SourcePolicy(ratings=ratings_in(dict.fromkeys(LISTS, text)))
     listed = address_list(text, f"list{suffix}")
     for url in listed.addresses if listed else ():

@@ -96,6 +96,10 @@ def test_encodings(text, encoding, declared):
     assert read(page_html("T", text, head).encode(encoding), content_type).text == text
 
 
+def test_a_page_that_is_cut_inside_a_tag():
+    assert read(f"{PAGE}<meta").text == STORY
+
+
 def test_a_page_saved_as_utf_16():
     assert read(page_html("T", FRENCH, '<meta charset="utf-8">').encode("utf-16")).text == FRENCH
 

@@ -11,6 +11,8 @@ from wikiglean.web.documents import Document
 def decoded(document: Document) -> str:
     """As a browser reads it, unless the bytes show that the declared encoding is false."""
     data = document.data
+    if data[-5:].lower() == b"<meta":  # a page cut just here makes w3lib panic
+        data = data[:-5]
     as_utf8 = data.decode("utf-8-sig", "replace")
     faults = as_utf8.count("\ufffd")
     sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - faults

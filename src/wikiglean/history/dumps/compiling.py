@@ -1,6 +1,6 @@
 """How the scanners are compiled, and the vector instructions that Numba has no words for.
 
-Everything here also runs as plain Python, which is how the fuzzer follows it.
+The Python body of each such instruction only says what it computes.
 """
 
 from collections.abc import Callable
