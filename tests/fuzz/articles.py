@@ -63,6 +63,7 @@ TARGETS = {
         [
             WIKITEXT.encode(),
             HTML.encode(),
+            b"{|s=<dd>\n\0\n|}",
             b"# Ombry\n\nA ferry,\nof oak.[1]\n== Past ==\n* It ran.\n## See also",
         ],
     ),

@@ -228,3 +228,9 @@ def test_other_languages(language):
     assert [conflict.text for conflict in result.conflicts] == [sentences[3]]
     assert reasons(result) == {"english": "other_language"}
     assert result.topics[0].label and result.topics[0].proposed_heading
+
+
+def test_a_topics_shares_are_those_of_its_section():
+    result = glean(page("a", OPENING, STORM, VISITS))
+    shares = {topic.label: (topic.article_share, topic.web_share) for topic in result.topics}
+    assert shares == {"History": (2 / 5, 2 / 3), "Tourism": (0, 1 / 3)}

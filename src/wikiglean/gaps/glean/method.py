@@ -51,7 +51,9 @@ def find_gaps(
         for rank, pick in enumerate(picks, 1)
     }
     return Findings(
-        topics=topics_of(suggestions, article, statements, subject, knowledge),
+        topics=topics_of(
+            suggestions, scores.is_on_subject.nonzero()[0].tolist(), article, statements, subject, knowledge
+        ),
         conflicts=tuple(conflict for conflict in conflicts if conflict.id not in options.hide),
         supported=tuple(support_of(candidates, knowledge, citer)),
         links=tuple(links_of(statements, adds, citer)),

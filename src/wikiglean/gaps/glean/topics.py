@@ -19,32 +19,43 @@ from wikiglean.text.terms import terms, words
 _LARGEST_UNDIVIDED = 3
 _TOO_COMMON = 0.08  # a phrase in a larger share of all statements tells no group from another
 _KEY_TERMS = 3
+_SAMPLED = 120  # statements that are placed, to tell how much the pages say on each section
 
 
 def topics_of(
     suggestions: dict[int, Suggestion],
+    on_subject: list[int],
     article: Article,
     statements: Statements,
     subject: Subject,
     knowledge: ArticleKnowledge,
 ) -> tuple[Topic, ...]:
-    """`suggestions` are by row, best first. So are the topics, by their best."""
+    """`suggestions` are by row, best first. So are the topics, by their best.
+
+    `on_subject` are the rows of all statements about the subject.
+    """
     shares = dict(
         zip(statements.vocabulary, (statements.holders / (len(statements) + 50)).tolist(), strict=True)
     )
     outline = Outline(article, knowledge, subject, shares)
+    sampled = {*on_subject[:: 1 + len(on_subject) // _SAMPLED], *suggestions}
+    place_of = {
+        row: outline.place(statements.sentences[row].terms, statements.context_terms(row)) for row in sampled
+    }
+    on_the_web, in_sections = Counter(place_of.values()), Counter(each.section for each in knowledge.passages)
     places: dict[Place, list[int]] = {}
     for row in suggestions:
-        place = outline.place(statements.sentences[row].terms, statements.context_terms(row))
-        places.setdefault(place, []).append(row)
+        places.setdefault(place_of[row], []).append(row)
     grouper = _Grouper(statements, subject, knowledge.language)
     topics = []
     for place, placed in places.items():
         for phrase, rows in grouper.groups(placed, place):
-            keys = terms(phrase, knowledge.language) if phrase else grouper.key_terms(rows)
-            holds = all if phrase else any
-            in_article = sum(holds(key in found for key in keys) for found in knowledge.passage_terms)
-            held = statements.matrix @ statements.vector_of(keys)
+            if keys := set(terms(phrase, knowledge.language)):
+                in_article = sum(map(keys.issubset, knowledge.passage_terms))
+                web_share = float((statements.matrix @ statements.vector_of(keys) >= len(keys)).mean())
+            else:
+                in_article = 0 if place.is_new else in_sections[place.heading]
+                web_share = on_the_web[place] / len(sampled)
             label = phrase or place.heading or grouper.any_phrase(rows)
             topics.append(
                 Topic(
@@ -53,7 +64,7 @@ def topics_of(
                     section=None if place.is_new else place.heading,
                     proposed_heading=(place.heading or label) if place.is_new else None,
                     article_share=in_article / max(len(knowledge.passages), 1),
-                    web_share=float((held >= (len(set(keys)) if phrase else 1)).mean()),
+                    web_share=web_share,
                     sentences=tuple(suggestions[row] for row in rows),
                 )
             )
@@ -93,7 +104,7 @@ class _Grouper:
         if left:
             yield "", [row for row in rows if row in left]
 
-    def key_terms(self, rows: list[int]) -> list[str]:
+    def _key_terms(self, rows: list[int]) -> list[str]:
         """The terms that most set these statements apart from the others."""
         counts = Counter(chain.from_iterable(self._statements.terms[row] for row in rows))
         return sorted(counts, key=lambda term: -counts[term] * self._rarity(term))[:_KEY_TERMS]
@@ -103,7 +114,7 @@ class _Grouper:
         phrases = self._phrases(rows[0])
         if phrases:
             return phrases[max(phrases, key=lambda key: self._aptness(key, rows))]
-        keys = self.key_terms(rows[:1])
+        keys = self._key_terms(rows[:1])
         spelled = {
             word.term: word.text for word in words(self._statements.sentences[rows[0]].text, self._language)
         }

@@ -13,6 +13,7 @@ from wikiglean.ranking.glean.title_evidence import TitlePieces, WordEvidence
 from wikiglean.ranking.method import Question
 from wikiglean.ranking.rows import Numbers, Values, editors_per_article, lengths
 
+FAME = "background editors, beyond members'"
 _KNOWN_FITTED = 3_000
 _KNOWN_PAIRS_FITTED = 300_000
 _RANDOM_ARTICLES = 4_000
@@ -51,7 +52,7 @@ def gather(question: Question) -> Examples:
     fame -= np.log(max(editors_per_article(index.pairs, members).mean(), 1))
     popularity = {
         "background editors, up to members'": np.minimum(fame, 0),
-        "background editors, beyond members'": np.maximum(fame, 0),
+        FAME: np.maximum(fame, 0),
     }
     pieces = TitlePieces(index.titles_of(articles.tolist()), stands_for > 0)
     usual_in_sample = np.isin(fitted, members).mean()

@@ -8,13 +8,15 @@ from importlib.resources import files
 
 import numpy as np
 
-from wikiglean.ranking.glean.examples import Examples
+from wikiglean.ranking.glean.examples import FAME, Examples
 from wikiglean.ranking.glean.rates import Features
 from wikiglean.ranking.rows import Values
 
 # How far lists differ: in one weight, and in how much a whole kind of evidence (such as titles) matters.
 _WEIGHT_SPREAD = 0.4
 _KIND_SPREAD = 0.4
+# Famous articles belong on some lists and never on others, which even a few members can show.
+_FAME_SPREAD = 1.0
 # A short list is a small part of what belongs on it, and would be fitted too closely.
 _MEMBERS_FOR_FULL_SPREAD = 400
 _CONTENDERS = 2_000
@@ -44,7 +46,7 @@ def fit(examples: Examples, prior: Mapping[str, float]) -> Model:
     kinds = np.array(["intercept", *(name.split()[0] for name in names)])
     covariance = _KIND_SPREAD**2 * np.outer(expected, expected) * (kinds[:, None] == kinds)
     variance = _WEIGHT_SPREAD**2 * min(1, examples.is_member.sum() / _MEMBERS_FOR_FULL_SPREAD)
-    covariance += np.diag([_FREE, *[variance] * len(names)])
+    covariance += np.diag([_FREE, *(_FAME_SPREAD**2 if name == FAME else variance for name in names)])
 
     used = examples.stands_for > 0
     inputs = np.column_stack([np.ones(used.sum()), as_matrix(examples.features)[used]])

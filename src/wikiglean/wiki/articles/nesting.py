@@ -24,7 +24,7 @@ _OPENER = {"}}": "{{", "]]": "[[", "|}": "{|"}
 
 
 def safe_to_parse(text: str, title: str) -> str:
-    text = _DOUBLY_BRACKETED.sub("&#91;", text)
+    text = _DOUBLY_BRACKETED.sub("&#91;", text.replace("\0", ""))  # the parser takes NUL for the end
     still_open: list[str] = []
     for token in _TOKEN.finditer(text):
         if opener := token["opens"]:
