@@ -118,6 +118,11 @@ def test_missing_members_are_named_and_none_is_an_error(index):
         discover([], index=index)
 
 
+def test_a_member_typed_with_a_curly_apostrophe_is_found():
+    index = index_of({"Editor": ["World's end", "Other"]})
+    assert titles(discover(["world’s end"], index=index, method="ratio")) == ["Other"]
+
+
 def test_a_method_of_ones_own(index):
     def alphabetical(question):
         return Scores(np.arange(20), np.arange(20.0, 0, -1))

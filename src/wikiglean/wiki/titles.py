@@ -18,6 +18,7 @@ _FORBIDDEN = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w+;")
 _ADDRESS = re.compile(r"(?:https?://|(?://)?(?:[\w-]+\.)+wikipedia\.org/)\S", re.IGNORECASE)
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _GEORGIAN = re.compile("[\u10d0-\u10ff]")
 
 
@@ -34,7 +35,8 @@ def capitalize_first(title: str) -> str:
 
 def spellings(title: str) -> tuple[str, ...]:
     """What to look up, in this order, where the wiki's case setting is unknown."""
-    return tuple(dict.fromkeys((title, capitalize_first(title))))
+    straight = title.translate(_STRAIGHT_QUOTES)  # word processors curl them
+    return tuple(dict.fromkeys((title, capitalize_first(title), capitalize_first(straight))))
 
 
 def parse_title(text: str) -> str:

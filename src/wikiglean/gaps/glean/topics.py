@@ -75,7 +75,7 @@ class _Grouper:
     def __init__(self, statements: Statements, subject: Subject, language: str) -> None:
         self._statements = statements
         self._language = language
-        self._vague = cues_of(language, "backward", "fleeting", "title")
+        self._vague = cues_of(language, "backward", "fleeting", "vague", "verb")
         self._general = subject.name_terms | subject.defining
         self._names = subject.names[0].terms
 
