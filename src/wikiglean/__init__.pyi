@@ -31,6 +31,7 @@ from .model.findings import Check as Check
 from .model.findings import Complement as Complement
 from .model.findings import FailedCase as FailedCase
 from .model.findings import Findings as Findings
+from .model.findings import Source as Source
 from .model.findings import Suggestion as Suggestion
 from .model.findings import Topic as Topic
 from .ranking.method import Question as Question

@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.cases import ARTICLE_FILE, PAGES_FOLDER
+from tests.commands import wikiglean as run
 from wikiglean import complement
-from wikiglean.errors import InputError
+from wikiglean.errors import InputError, UsageError
 
 FORMAT_1 = Path(__file__).parent / "formats" / "run-1" / "wikiglean-run.json"
 
@@ -29,3 +31,15 @@ def test_a_run_that_cannot_be_replayed(tmp_path, change, message):
     (tmp_path / FORMAT_1.name).write_text(change(FORMAT_1.read_text("utf-8")), "utf-8")
     with pytest.raises(InputError, match=message):
         complement(replay=tmp_path)
+
+
+def test_saving_never_replaces_another_articles_run(tmp_path):
+    complement(replay=FORMAT_1, save=tmp_path)
+    complement(replay=FORMAT_1, save=tmp_path)
+    with pytest.raises(UsageError, match="holds the saved run of 'Vell Light'"):
+        complement(ARTICLE_FILE, pages=[PAGES_FOLDER], save=tmp_path)
+    assert (
+        "would overwrite"
+        in run("complement", "--replay", tmp_path, "-o", tmp_path / FORMAT_1.name, status=2).stderr
+    )
+    assert complement(replay=tmp_path).title == "Vell Light"

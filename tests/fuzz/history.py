@@ -44,7 +44,11 @@ def table_or_tsv(data):
 TARGETS = {
     "xml_dumps": (
         xml_dump,
-        [as_xml(EDITS), as_xml(EDITS[:1]).replace(b"Editor", b"<![CDATA[a]]>&#233;<!--b-->")],
+        [
+            as_xml(EDITS),
+            as_xml(EDITS).replace(b"<ns>0</ns>", b"").replace(b"<title>", b"<title>\xff:"),
+            as_xml(EDITS[:1]).replace(b"Editor", b"<![CDATA[a]]>&#233;<!--b-->"),
+        ],
     ),
     "edit_tables": (
         table_or_tsv,

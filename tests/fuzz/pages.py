@@ -21,7 +21,7 @@ def web_page(data):
     """Below `extract`, which would turn any fault into "unreadable"."""
     document = Document(url="saved", data=data)
     page = html_page(document) if document.kind == "html" else text_page(document)
-    assert cite(page).count("<") == 2
+    assert cite(page).count("<") == 2 + (page.url == "saved" and not page.title)
 
 
 def sentences_and_figures(data):
@@ -38,6 +38,7 @@ TARGETS = {
         web_page,
         [
             page_html("A | B", "It is 10<sup>3</sup> m tall.", HEAD).encode(),
+            b"<meta<meta",
             b"URL: https://a.test\n# A\n\nIt is.",
         ],
     ),

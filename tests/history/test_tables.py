@@ -25,7 +25,9 @@ from tests.history.histories import (
     indexed,
     invented_history,
     left_out,
+    written,
 )
+from wikiglean import build_index
 from wikiglean.errors import InputError, LimitError, UsageError
 from wikiglean.history import unpacking
 from wikiglean.history.index import ALL_MINOR, ALL_REVERTED, UNKNOWN_TIME
@@ -245,3 +247,29 @@ def test_an_offset_is_taken_off():
 def test_real_table(shared_data, tmp_path):
     info = indexed(tmp_path, {"e": (shared_data / "edits/webplatform/edits.csv.gz").read_bytes()}).info
     assert (info.edits, info.articles, info.editors) == (33_576, 4_571, 966)
+
+
+def test_sql_nulls_repeated_headers_and_other_languages_namespaces(tmp_path):
+    table = "title\teditor\nA\tNULL\nA\t\\N\ntitle\teditor\nA\tNull\nDiskussion:A\tNull\n"
+    index = indexed(tmp_path, {"edits.tsv": table.encode()})
+    assert (index.info.articles, index.info.editors) == (1, 1)
+    assert left_out(index) == {"hidden_editors": 2, "other_namespaces": 1}
+
+
+def test_a_stray_byte_does_not_garble_the_other_titles(tmp_path):
+    table = "title,editor\n" + "".join(f"Pröll – {n},A\n" for n in range(9))
+    with pytest.raises(InputError, match="Save it again as UTF-8"):
+        indexed(tmp_path, {"edits.csv": table.encode() + "Café,B\n".encode("cp1252")})
+
+
+def test_an_undated_edit_is_not_called_late(tmp_path):
+    table = b"title,editor,timestamp\nA,B,2020-01-01\nC,B,\nD,B,2031-01-01\n"
+    assert left_out(indexed(tmp_path, {"edits.csv": table}, until="2030-01-01")) == {
+        "undated": 1,
+        "after_until": 1,
+    }
+
+
+def test_files_that_a_folder_passes_over_are_named(tmp_path):
+    written(tmp_path / "in", {"a.csv": b"title,editor\nA,B\n", "part-0000": b"title,editor\nC,D\n"})
+    assert "part-0000" in build_index(tmp_path / "in", tmp_path / "index").notes[0]

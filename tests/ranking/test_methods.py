@@ -112,6 +112,7 @@ class TestEveryMethod:
 
 def test_missing_members_are_named_and_none_is_an_error(index):
     assert discover([*MEMBERS, "Nowhere"], index=index).missing == ("Nowhere",)
+    assert "lacks 1 of the 1 rejected" in discover(MEMBERS, index=index, rejected=["Nowhere"]).notes[0]
     with pytest.raises(UnknownTitleError, match="such as 'Nowhere'"):
         discover(["Nowhere"], index=index)
     with pytest.raises(EmptyListError, match="has no members"):
@@ -129,5 +130,7 @@ def test_a_method_of_ones_own(index):
 
     found = discover(MEMBERS, index=index, method=alphabetical, top=5)
     assert (found.method, titles(found)) == ("alphabetical", [*sorted(OTHERS), "B-00"])
+    with pytest.raises(UsageError, match="negative score"):
+        discover(MEMBERS, index=index, method=lambda question: Scores(np.array([9]), np.array([-1.0])))
     with pytest.raises(UsageError, match="one finite score"):
         discover(MEMBERS, index=index, method=lambda question: Scores(np.array([9]), np.array([np.nan])))

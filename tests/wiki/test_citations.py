@@ -43,6 +43,8 @@ def test_unknown_fields_are_left_out():
     assert cite(bare) == "<ref>{{cite web |url=https://www.courier.test/a |website=courier.test}}</ref>"
     saved = Page(url="notes.html", title="Notes", text="", accessed="2027-01-02")
     assert cite(saved) == "<ref>{{cite web |title=Notes}}</ref>"
+    untitled = replace(saved, url="a-->b.txt", title="")
+    assert cite(untitled) == "<ref>{{cite web <!-- add the address and title of a-&#62;b.txt -->}}</ref>"
 
 
 def test_a_paper_is_cited_as_one():

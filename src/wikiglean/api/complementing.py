@@ -8,7 +8,7 @@ from pathlib import Path
 from wikiglean.api.articles import load_article
 from wikiglean.api.cases import CaseText, ComplementCase, answer_case, article_of, case_texts
 from wikiglean.api.decisions import article_decisions
-from wikiglean.api.saved_runs import SavedRun, load_run, save_run
+from wikiglean.api.saved_runs import SavedRun, load_run, refuse_to_replace_another, save_run
 from wikiglean.api.sources import Gathered, gather_pages
 from wikiglean.errors import NoPagesError, UsageError
 from wikiglean.gaps.method import ComplementMethod, MethodOptions
@@ -66,6 +66,8 @@ def complement(
         raise UsageError("Name an article: a title, an address or a saved file.")
     else:
         loaded = load_article(article, settings=settings, progress=progress)
+        if save is not None:
+            refuse_to_replace_another(Path(save), loaded.title)  # before any search is spent
         decided = article_decisions(loaded.title, settings, loaded.url)
         options = replace(options, keep=decided.keep.union(keep), hide=decided.hide)
         name = name_of(method or DEFAULT_METHOD)

@@ -117,6 +117,9 @@ def _from_index(inquiry: Inquiry, index: Index, wiki: "Wiki | None") -> Discover
     if not members:
         raise inquiry.none_found("the index", "Check that the list and the index are of the same wiki.")
     found = {title: index.title(article) for title, article in members.items()}
+    if unknown := index.find(inquiry.rejected).count(None):
+        note = f"The index lacks {unknown:,} of the {len(inquiry.rejected):,} rejected titles, so those teach nothing."
+        inquiry = replace(inquiry, listed=replace(inquiry.listed, notes=(*inquiry.listed.notes, note)))
     if wiki is None:
         ranking = inquiry.ranked(index, members.values(), inquiry.top)
         home = wikimedia_site(index.info.wiki or "")

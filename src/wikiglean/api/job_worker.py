@@ -70,7 +70,7 @@ def _serve(parent: int) -> None:
 
     follow_parent(parent)
     # The pages that the user is reading come first.
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 8))
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the answers
     lock = threading.Lock()  # pages are fetched, and report progress, in threads

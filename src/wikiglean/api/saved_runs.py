@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from wikiglean.api.sources import Gathered
-from wikiglean.errors import InputError, LimitError
+from wikiglean.errors import InputError, LimitError, UsageError
 from wikiglean.files.atomic import replacing
 from wikiglean.files.decoding import read_bytes
 from wikiglean.files.versioned import decode_versioned
@@ -27,8 +27,20 @@ class SavedRun:
     options: MethodOptions
 
 
+def refuse_to_replace_another(folder: Path, title: str) -> None:
+    """Its pages may never be fetched again."""
+    if (folder / FILE_NAME).is_file():
+        try:
+            other = load_run(folder).article.title
+        except InputError as error:
+            raise UsageError(f"{error} To save here anyway, delete that file first.") from None
+        if other != title:
+            raise UsageError(f"{folder} holds the saved run of {other!r}. Give --save another folder.")
+
+
 def save_run(folder: Path, run: SavedRun) -> None:
-    """Takes the place of an earlier run in `folder`, and touches nothing else there."""
+    """Takes the place of the article's earlier run in `folder`, and touches nothing else there."""
+    refuse_to_replace_another(folder, run.article.title)
     text = msgspec.json.encode({"format": FORMAT, "version": VERSION, **vars(run)}, order="deterministic")
     text = msgspec.json.format(text, indent=1)
     if len(text) > LARGEST_RUN:

@@ -25,6 +25,8 @@ def warn(message: str) -> None:
 
 
 def chosen_format(form: Format | None, output: Path | None) -> Format:
+    if output and output.suffix.lower() in (".doc", ".docx", ".odt", ".ods", ".pdf", ".xls", ".xlsx"):
+        raise UsageError(f"wikiglean writes no {output.suffix} files. End the name in .html or .csv instead.")
     return form or _SUFFIXES.get(output.suffix.lower() if output else "", Format.table)
 
 

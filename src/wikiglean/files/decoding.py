@@ -1,5 +1,6 @@
 """Bytes to text, for the files that people save."""
 
+import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,9 @@ def reading(path: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}. Check the path.") from None
     except UnicodeError:
-        raise InputError(f"{path} is cut short or mixes text encodings. Save it again as UTF-8.") from None
+        raise InputError(
+            f"{path} began in one text encoding and has bytes of another, or is cut short. Save it again as UTF-8."
+        ) from None
 
 
 def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
@@ -32,8 +35,18 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
     return data
 
 
+def is_mostly_utf8(data: bytes) -> bool:
+    """No other encoding passes for UTF-8 by chance, so a stray byte is a fault and not a sign of one."""
+    text = data.decode("utf-8", "replace")
+    faults = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) > 2 * faults
+
+
 def encoding_of(data: bytes, name: str) -> str:
     """The codec for `data`, which may be just a file's beginning."""
+    if is_mostly_utf8(data):
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+
     import chardet
 
     encoding = chardet.detect(

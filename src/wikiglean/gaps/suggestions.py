@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from wikiglean.model.documents import Article, DateStyle, Page
 from wikiglean.model.findings import Source, Span, Suggestion
+from wikiglean.net.sites import site_of
 from wikiglean.wiki.citations import cite
 
 
@@ -23,6 +24,7 @@ def source_of(page: Page, date_style: DateStyle, copies: Iterable[str] = ()) -> 
         url=page.url,
         title=page.title,
         site=page.site,
+        domain=site_of(page.url),
         published=page.published,
         rating=page.rating,
         already_cited=page.already_cited,

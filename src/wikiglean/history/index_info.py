@@ -14,6 +14,7 @@ LEFT_OUT = {
     "untitled": "rows without a title",
     "deleted": "edits to deleted pages",
     "other_namespaces": "edits outside the main namespace",
+    "undated": "edits without a time, which --until needs",
     "after_until": "edits made too late for --until",
     "hidden_editors": "edits by hidden or unnamed editors",
     "ip_editors": "edits by IP editors",

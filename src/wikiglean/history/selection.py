@@ -70,6 +70,7 @@ def select(edits: Edits, rules: Rules) -> tuple[Batch, Tally]:
 
     times = np.full(len(kept), UNKNOWN_TIME, np.uint32) if edits.times is None else edits.times
     if rules.until is not None:
+        leave_out("undated", times == UNKNOWN_TIME)
         leave_out("after_until", times >= rules.until)
     hidden = is_empty(edits.editors)
     leave_out("hidden_editors", hidden if edits.editor_keys is None else hidden & (edits.editor_keys <= 0))

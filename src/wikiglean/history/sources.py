@@ -48,8 +48,14 @@ class Source:
 
 def local_sources(paths: Iterable[Path]) -> tuple[list[Source], list[str]]:
     """Each file once, with the wiki's tables that lie beside its dumps, and notes on what was passed over."""
+    paths = list(paths)
     files = {file.resolve(): file for path in paths for file in _files(path)}
     notes = []
+    for folder in filter(Path.is_dir, paths):
+        others = (file for file in folder.rglob("[!.]*") if file.is_file() and file.resolve() not in files)
+        if names := sorted(file.name for file in others):
+            some = ", ".join(names[:5]) + ", and others" * (len(names) > 5)
+            notes.append(f"Passed over in {folder}, as not named like a dump or table: {some}.")
     for resolved, file in list(files.items()):
         whole = resolved.with_name(_NUMBERED_PART.sub(r"\1", resolved.name))
         if whole != resolved and whole in files:

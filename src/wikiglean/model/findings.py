@@ -46,6 +46,7 @@ class Source:
     url: str
     title: str
     site: str | None = None
+    domain: str = ""  # pages that share one are not independent
     published: str | None = None
     rating: Rating = "unrated"
     already_cited: bool = False
@@ -77,10 +78,9 @@ class Suggestion:
     @property
     def well_sourced(self) -> bool:
         """One source is rated reliable, or two independent ones are not rated poor."""
-        usable = [
-            source.rating for source in self.sources if source.rating in ("reliable", "mixed", "unrated")
-        ]
-        return "reliable" in usable or len(usable) >= 2
+        usable = [source for source in self.sources if source.rating in ("reliable", "mixed", "unrated")]
+        sites = {source.domain or source.url for source in usable}
+        return len(sites) >= 2 or any(source.rating == "reliable" for source in usable)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -131,6 +131,11 @@ def answer(question: Question, method: DiscoverMethod) -> Scores:
         raise UsageError(
             f"The method {method_name(method)} must give one finite score for each article number."
         )
+    if (values < 0).any():
+        raise UsageError(
+            f"The method {method_name(method)} gave a negative score. Zero means that an article is no "
+            "candidate, so shift or exponentiate its scores."
+        )
     allowed = question.allows(articles)
     chosen = best(articles[allowed], values[allowed], question.top)
     if len(np.unique(chosen.articles)) < len(chosen.articles):

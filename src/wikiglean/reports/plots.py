@@ -10,7 +10,7 @@ from typing import Literal
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _DASHES = ("none", "7 3", "2 3", "9 3 2 3")
 _WIDTH, _HEIGHT = 480, 320
-_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 465, 58, 275
+_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 465, 62, 275
 
 
 @dataclass(frozen=True)
@@ -89,12 +89,14 @@ def _panel(plot: Plot, names: list[str]) -> Iterator[str]:
     for place, centre in centres.items():
         yield _text(centre, _BOTTOM + 16, place if isinstance(place, str) else f"{place:g}")
 
-    legend = (_WIDTH - sum(_legend_width(series) for series in plot.series)) / 2
+    legend, legend_top = _LEFT - 40.0, 27
     for n, series in enumerate(plot.series):
         number = names.index(series.name)
         colour = _COLOURS[number % len(_COLOURS)]
-        yield f'<rect x="{legend:.1f}" y="32" width="10" height="10" fill="{colour}"/>'
-        yield _text(legend + 14, 41, series.name, anchor="start")
+        if legend + _legend_width(series) > _WIDTH:
+            legend, legend_top = _LEFT - 40.0, legend_top + 14
+        yield f'<rect x="{legend:.1f}" y="{legend_top}" width="10" height="10" fill="{colour}"/>'
+        yield _text(legend + 14, legend_top + 9, series.name, anchor="start")
         legend += _legend_width(series)
 
         # Lines are set a little apart too, so that their intervals don't hide each other.

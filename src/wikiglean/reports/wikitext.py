@@ -26,7 +26,8 @@ def _lines(result: Result) -> Iterator[str]:
         case Check():
             return _check(result)
         case FailedCase():
-            return iter([f"* {escape(f'{result.id} failed: {result.error}')}"])
+            cause = result.error.partition("\n")[0]  # the rest is advice for the command line
+            return iter([f"* {escape(f'{result.id} failed: {cause}')}"])
 
 
 def _list_rows(result: Discovery) -> Iterator[str]:

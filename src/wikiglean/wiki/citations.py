@@ -50,7 +50,7 @@ def cite(page: Page, date_style: DateStyle = "iso") -> str:
     archived = _WAYBACK_DAY.match(page.url)
     authors = page.authors[:MOST_AUTHORS]
     text = {
-        "title": page.title or ("" if url else page.url),
+        "title": page.title,
         **{f"author{n if len(authors) > 1 else ''}": name for n, name in enumerate(authors, 1)},
         "display-authors": "etal" if len(page.authors) > MOST_AUTHORS else None,
         "date": _spelled(page.published, date_style),
@@ -66,6 +66,8 @@ def cite(page: Page, date_style: DateStyle = "iso") -> str:
         "archive-date": archived and _spelled("-".join(archived.groups()), date_style),
     }
     parameters = "".join(f" |{name}={value}" for name, value in fields.items() if value)
+    if not (url or page.title):
+        parameters += f" <!-- add the address and title of {escape(page.url).replace('--', '-')} -->"
     return f"<ref>{{{{cite {'journal' if page.journal else 'web'}{parameters}}}}}</ref>"
 
 

@@ -12,7 +12,7 @@ from wikiglean.wiki.articles.html import article_from_html
 from wikiglean.wiki.client import Wiki
 from wikiglean.wiki.contact import is_anonymous
 from wikiglean.wiki.lists.rendered import entries_in_html
-from wikiglean.wiki.namespaces import USUAL_NAMESPACES
+from wikiglean.wiki.namespaces import CATEGORY, USUAL_NAMESPACES
 from wikiglean.wiki.replies import Json, RefusedError, pages_by_title
 from wikiglean.wiki.sites import locate_wiki, wikimedia_site
 from wikiglean.wiki.summaries import category_names, summary_of, summary_query
@@ -57,6 +57,8 @@ def read_live_article(wiki: Wiki, title: str) -> Article:
     page = pages_by_title([title], query).get(title)
     if page is None:
         raise _no_such_article(wiki, title, query)
+    if page["ns"] == CATEGORY:
+        raise InputError(f"{title!r} is a category. To work through its articles, give it with --list.")
     summary = summary_of(wiki, page)
     key = f"html {summary.url} {page.get('lastrevid')} {page.get('touched')}"
     if (html := wiki.cache.get(key, str)) is None:

@@ -24,6 +24,16 @@ _SUBJECTS = {
     "module": 828,
 }
 _TALK = {f"{name} talk": number + 1 for name, number in _SUBJECTS.items()}
+# German, French, Spanish, Russian and Japanese
+_IN_OTHER_LANGUAGES = {
+    1: "diskussion|discussion|discusión|обсуждение|ノート",
+    2: "benutzer|benutzerin|utilisateur|utilisatrice|usuario|usuaria|участник|участница|利用者",
+    3: "benutzer diskussion|discussion utilisateur|usuario discusión|обсуждение участника|利用者‐会話",
+    PROJECT: "wikipédia|википедия",
+    6: "datei|fichier|archivo|файл|ファイル",
+    10: "vorlage|modèle|plantilla|шаблон",
+    CATEGORY: "kategorie|catégorie|categoría|категория",
+}
 
 
 @dataclass(frozen=True)
@@ -53,4 +63,9 @@ class Namespaces:
 
 
 # For files, where no wiki can be asked.
-USUAL_NAMESPACES = Namespaces({"media": -2, "special": -1, "talk": 1, "wp": PROJECT} | _SUBJECTS | _TALK)
+USUAL_NAMESPACES = Namespaces(
+    {"media": -2, "special": -1, "talk": 1, "wp": PROJECT}
+    | _SUBJECTS
+    | _TALK
+    | {name: number for number, names in _IN_OTHER_LANGUAGES.items() for name in names.split("|")}
+)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from wikiglean import Article, Page, Section, complement
+from wikiglean import Article, Page, Section, check, complement
 from wikiglean.errors import NoPagesError
 
 LEAD = (
@@ -234,3 +234,71 @@ def test_a_topics_shares_are_those_of_its_section():
     result = glean(page("a", OPENING, STORM, VISITS))
     shares = {topic.label: (topic.article_share, topic.web_share) for topic in result.topics}
     assert shares == {"History": (2 / 5, 2 / 3), "Tourism": (0, 1 / 3)}
+
+
+@pytest.mark.parametrize(
+    ("said", "other"),
+    [
+        (
+            "The tower is built of granite and has 142 steps.",
+            "The tower is built of brick and has 142 steps.",
+        ),
+        (
+            "The light stands 3 kilometres north of the harbour.",
+            "The light stands 3 kilometres south of the harbour.",
+        ),
+        (
+            "The first keeper, Petra Quill, served for twelve years.",
+            "The first keeper, Odo Marsh, served for twelve years.",
+        ),
+        ("The building of the tower cost £12,000 in all.", "The building of the tower cost $12,000 in all."),
+    ],
+)
+def test_one_thing_put_for_another_is_neither_said_nor_support(said, other):
+    article = replace(ARTICLE, sections=(*ARTICLE.sections, Section(heading="Tower", level=2, text=said)))
+    result = glean(page("a", OPENING, other), article=article)
+    assert texts(result) == [other]
+    assert said not in [each.statement.text for each in result.supported]
+    assert (check(article, other).verdict, check(article, said).verdict) == ("partly_new", "already_said")
+
+
+def test_a_reworded_sentence_with_another_figure_is_a_conflict():
+    result = glean(page("a", OPENING, "The light has a range of 25 nautical miles.", STORM))
+    assert [conflict.closest.text for conflict in result.conflicts] == ["Range: 18 nautical miles"]
+
+
+@pytest.mark.parametrize(
+    "version", [STORM.replace("1953", "1957"), STORM.replace("flooded", "never flooded")]
+)
+def test_pages_that_contradict_each_other_are_both_shown_and_share_no_source(version):
+    result = glean(page("a", OPENING, STORM, KEEPER), page("b", LEAD, PRISMS, version, VISITS))
+    sources = {each.text: len(each.sources) for each in result.suggestions}
+    assert (sources[STORM], sources[version]) == (1, 1)
+
+
+def test_a_namesake_of_the_same_kind_and_a_short_mirror_are_left_out():
+    elsewhere = (
+        "Skerrow Light is a granite lighthouse on a cliff in Maine. A dentist bought the tower in 2006."
+    )
+    copied = (LEAD, ARTICLE.sections[2].text, "The lighthouse is haunted by a ghost.")
+    longer = replace(ARTICLE, sections=(*ARTICLE.sections, Section(text=f"{KEEPER} {VISITS} {PRISMS}")))
+    result = glean(page("maine", elsewhere), page("copy", *copied), page("a", OPENING, STORM), article=longer)
+    assert reasons(result) == {"maine": "off_subject", "copy": "mirror"}
+
+
+def test_two_pages_of_one_site_are_not_well_sourced():
+    retold = "In January 1953 a storm flooded the lantern room, and Skerrow Light stayed dark for nine weeks."
+    for url, expected in (("https://www.a.example/other", False), ("https://b.example/", True)):
+        second = replace(page("a", LEAD, retold, PRISMS, VISITS), url=url)
+        found = glean(page("a", OPENING, STORM, KEEPER), second).suggestions
+        assert [each.well_sourced for each in found if len(each.sources) == 2] == [expected]
+
+
+def test_a_foreign_sentence_on_a_page_is_passed_over():
+    foreign = "Der Leuchtturm Skerrow Light wurde im Januar bei einem schweren Sturm überflutet und blieb lange dunkel."
+    assert set(texts(glean(page("a", OPENING, STORM, foreign, KEEPER, VISITS, PRISMS)))) == {
+        STORM,
+        KEEPER,
+        VISITS,
+        PRISMS,
+    }

@@ -1,7 +1,7 @@
 """What the pages say about the article's own statements, and which pages add the most."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from wikiglean.gaps.glean.statements import Flags, Statements
 from wikiglean.gaps.novelty.knowledge import ArticleKnowledge
 from wikiglean.gaps.suggestions import source_of, suggestion_id
 from wikiglean.model.documents import Article
-from wikiglean.model.findings import Conflict, Disagreement, Link, Passage, Source, Support
+from wikiglean.model.findings import Check, Conflict, Disagreement, Link, Passage, Source, Support
 
 _PLAINLY_THE_SAME = 0.7  # share of a statement in one passage: it is on the subject wherever it stands
+_FEW_STATEMENTS = 60  # among so few, hardly any looks like a passage by chance
 
 
 class Citer:
@@ -43,15 +44,24 @@ class Citer:
 
 
 def conflicts_of(
-    article: Article, candidates: Candidates, is_on_subject: Flags, knowledge: ArticleKnowledge, citer: Citer
+    article: Article,
+    candidates: Candidates,
+    is_on_subject: Flags,
+    knowledge: ArticleKnowledge,
+    check: Callable[[int], Check],
+    citer: Citer,
 ) -> tuple[list[Conflict], list[int]]:
     """One conflict for each disagreement, those with most sources first; and the statements that conflict."""
     statements, compared = candidates.statements, candidates.compared
     close = (compared.in_closest >= 0.3) | (compared.of_closest >= 0.5)
     groups: dict[tuple[Passage, tuple[Disagreement, ...]], list[int]] = defaultdict(list)
     for row in np.flatnonzero(close & (is_on_subject | (compared.in_closest >= _PLAINLY_THE_SAME))).tolist():
-        if found := knowledge.conflict(statements.sentences[row].text):
-            groups[found].append(row)
+        text = statements.sentences[row].text
+        if len(statements) > _FEW_STATEMENTS:
+            if found := knowledge.conflict(text):
+                groups[found].append(row)
+        elif (checked := check(row)).closest and checked.disagreements:
+            groups[checked.closest, checked.disagreements].append(row)
     conflicts = []
     for (passage, disagreements), rows in groups.items():
         quoted, *others = citer.best_rated_first(rows)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from wikiglean.errors import InputError
 from wikiglean.gaps.glean.candidates import Candidates, candidates_of
 from wikiglean.gaps.glean.evidence import Citer, conflicts_of, links_of, support_of
 from wikiglean.gaps.glean.scoring import Weights, fitted_weights, scores_of
@@ -19,6 +20,7 @@ from wikiglean.model.documents import Article, Page
 from wikiglean.model.findings import Check, Findings, Suggestion
 
 DEFAULT_TOP = 20
+_NEARLY_SAID = 0.01  # of its worth is left to a sentence that differs from a passage in one detail
 
 
 def find_gaps(
@@ -34,17 +36,22 @@ def find_gaps(
     statements = candidates.statements
     citer = Citer(article, statements)
     scores = scores_of(candidates, weights or fitted_weights())
-    conflicts, conflicting = conflicts_of(article, candidates, scores.is_on_subject, knowledge, citer)
-    adds = candidates.is_new & scores.is_on_subject & scores.is_clear
-    adds[conflicting] = False
-
     check = _checker(candidates, knowledge)
+    conflicts, conflicting = conflicts_of(article, candidates, scores.is_on_subject, knowledge, check, citer)
+    usable = scores.is_on_subject & scores.is_clear
+    usable[conflicting] = False
+    adds = usable & candidates.is_new
+
+    def accepts(row: int) -> bool:
+        is_own = candidates.is_new[row] or knowledge.departs(statements.sentences[row].text)
+        return is_own and check(row).verdict != "already_said"
+
     picks = pick_statements(
         statements,
-        scores.worth * adds,
+        scores.worth * (adds + _NEARLY_SAID * usable),
         hidden=_hidden_rows(article, statements, options.hide),
         top=DEFAULT_TOP if options.top is None else options.top,
-        accepts=lambda row: check(row).verdict in ("new", "partly_new"),
+        accepts=accepts,
     )
     suggestions = {
         pick.row: _suggestion(article, statements, pick, rank, check(pick.row), citer)
@@ -63,7 +70,15 @@ def find_gaps(
 
 
 def _checker(candidates: Candidates, knowledge: ArticleKnowledge) -> Callable[[int], Check]:
-    return cache(lambda row: knowledge.check(candidates.statements.quotation(row)))
+    @cache
+    def check(row: int) -> Check:
+        text = candidates.statements.quotation(row)
+        try:
+            return knowledge.check(text)
+        except InputError:  # one sentence in another language is not new, and must not end the run
+            return Check(statement=text, verdict="already_said", novelty=0, closest=None)
+
+    return check
 
 
 def _hidden_rows(article: Article, statements: Statements, hide: frozenset[str]) -> list[int]:

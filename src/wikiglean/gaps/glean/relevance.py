@@ -1,18 +1,21 @@
 """Whether a page is about the article's subject, a namesake, or something else."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from wikiglean.gaps.glean.cues import listed, table_of
 from wikiglean.gaps.glean.reading import Reading
-from wikiglean.gaps.glean.subject import Subject
+from wikiglean.gaps.glean.subject import Subject, proper_names
 from wikiglean.text.terms import terms
 
 # Pages on unrelated subjects stay below the first likeness, and pages on a namesake below the second.
 _SOME_LIKENESS = 0.18
 _STRONG_LIKENESS = 0.25
+_OPENING_SENTENCES = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +57,20 @@ def relevance_of(reading: Reading, subject: Subject, language: str) -> Relevance
         qualified=not subject.qualifier or not subject.qualifier.isdisjoint(held),
         likeness=likeness(reading.counts, lead, subject.name_terms),
     )
+
+
+def other_definition(reading: Reading, subject: Subject, language: str) -> str | None:
+    """An opening sentence that places the subject's name elsewhere, on a page without the article's names."""
+    if len(subject.anchors) < 2 or len(subject.anchors.intersection(reading.counts)) > 1:
+        return None
+    copulas = "|".join(listed(table_of("cues").get(language, {}).get("copula", ""))) or "(?!)"
+    defining = re.compile(rf"(?i)(?:\w+ )?{re.escape(subject.names[0].text)}(?: \(.*?\))? (?:{copulas}) (.*)")
+    for sentence in reading.sentences[:_OPENING_SENTENCES]:
+        if found := defining.match(sentence.text):
+            names = proper_names(found[1].partition(" by ")[0], language) - subject.name_terms
+            if len(names - subject.lead.keys() - subject.body.keys()) >= max(len(names) / 2, 1):
+                return sentence.text
+    return None
 
 
 def likeness(page: Counter[str], other: Mapping[str, int], ignored: frozenset[str]) -> float:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from wikiglean.gaps.glean.cues import UNSPACED, cues_of
-from wikiglean.gaps.glean.reading import Reading, read_page
-from wikiglean.gaps.glean.relevance import Relevance, relevance_of
+from wikiglean.gaps.glean.reading import Reading, Sentence, read_page
+from wikiglean.gaps.glean.relevance import Relevance, other_definition, relevance_of
 from wikiglean.gaps.glean.subject import Subject
 from wikiglean.gaps.glean.wording import WordingScreen
 from wikiglean.gaps.method import MethodOptions
@@ -109,10 +109,14 @@ class _Screen:
         copied = len(used.runs & self._article_runs)
         # A short page that quotes one sentence of a longer article, perhaps with another date, is no mirror.
         enough = min(_MIRROR_RUNS, 0.8 * len(self._article_runs))
-        if copied > _MIRROR_SHARE * len(used.runs) and copied >= enough:
+        if copied > _MIRROR_SHARE * len(used.runs) and (
+            copied >= enough or self._has_copied_sentences(sentences)
+        ):
             return "mirror", f"{copied / len(used.runs):.0%} of its prose is in the article word for word."
         if not any(sentence.wording for sentence in sentences):
             return "no_text", "It has no whole sentence that states a fact."
+        if other := other_definition(used.reading, self._subject, self._language):
+            return "off_subject", f"It seems to be about a namesake: “{other[:150]}”"
         if used.relevance.is_on_subject:
             return None
         if used.relevance.naming == 1:
@@ -121,6 +125,10 @@ class _Screen:
                 "It has the subject's name but little else of the lead, so it may be about a namesake.",
             )
         return "off_subject", "It has neither a name of the subject nor enough of the lead's words."
+
+    def _has_copied_sentences(self, sentences: Iterable[Sentence]) -> bool:
+        each_ones_runs = (self._runs([sentence.terms]) for sentence in sentences)
+        return sum(len(runs) > 1 and runs <= self._article_runs for runs in each_ones_runs) >= 2
 
     def _runs(self, sentences: Iterable[Sequence[str]]) -> set[Run]:
         length = _UNSPACED_RUN_LENGTH if self._language in UNSPACED else _RUN_LENGTH

@@ -7,9 +7,11 @@ import numpy as np
 
 from wikiglean.gaps.glean.screening import RATING_ORDER
 from wikiglean.gaps.glean.statements import Flags, Floats, Statements
+from wikiglean.gaps.novelty.negation import is_denying
 
 _REPEAT_SHARE = 0.5  # of a statement's terms, found in one that was picked
 _SOURCE_SHARE = 0.5  # of a picked statement's weight, found in another page's statement
+_RIVAL_SHARE = 0.75  # of both statements' words, for one to be another version of the other
 _STAND_IN_SHARE = 0.7  # the same, for that statement to be quoted instead
 
 
@@ -65,7 +67,15 @@ def _likeness_to(statements: Statements, row: int) -> _Likeness:
     differs = (statements.matrix @ numbers < numbers.sum()) & (
         statements.matrix @ (statements.is_number - numbers) > 0
     )
-    return _Likeness(repeated, stated, same & ~differs)
+    denies = is_denying(statements.sentences[row].text, statements.language)
+    for other in np.flatnonzero(same).tolist():
+        differs[other] |= is_denying(statements.sentences[other].text, statements.language) != denies
+    # Where it says the very same otherwise, the editor should see both versions.
+    words = own * (1 - statements.is_number)
+    common, their_words = statements.matrix @ words, statements.matrix @ (1 - statements.is_number)
+    is_rival = differs & (common >= _RIVAL_SHARE * np.maximum(their_words, words.sum()))
+    is_rival &= statements.page != statements.page[row]
+    return _Likeness(np.where(is_rival, 0.8 * _REPEAT_SHARE, repeated), stated, same & ~differs)
 
 
 def _best_rated(statements: Statements, row: int, stand_ins: Flags, accepts: Callable[[int], bool]) -> int:

@@ -26,7 +26,7 @@ class Statements:
 
     def __init__(self, pages: Sequence[UsedPage], subject: Subject, language: str) -> None:
         names = subject.names[0].terms
-        self.pages = pages
+        self.pages, self.language = pages, language
         self.sentences: list[Sentence] = []
         self.wordings: list[Wording] = []
         self.terms: list[list[str]] = []  # distinct

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from wikiglean.gaps.glean.names import Name, names_of, without_qualifier
 from wikiglean.gaps.novelty.knowledge import ArticleKnowledge
 from wikiglean.model.documents import Article
-from wikiglean.text.terms import terms
+from wikiglean.text.terms import content_words, terms
 
 _LEAD_SENTENCES = 12
 # "(born 1986)", "(* 1903 in Lund)" or "(26 September 1903 – 8 October 1982)", but not "(1939–1945)"
@@ -24,6 +24,7 @@ class Subject:
     name_terms: frozenset[str]  # of all of them
     qualifier: frozenset[str]  # terms of the "(planet)" or ", Ohio" that ends the title
     defining: frozenset[str]  # terms of the qualifier and the first sentence, the names apart
+    anchors: frozenset[str]  # the places, people and years of the article, which a namesake lacks
     lead: Counter[str]  # how many of the lead's sentences hold each term
     body: Counter[str]  # the same for the rest
     is_person: bool
@@ -54,10 +55,18 @@ def subject_of(article: Article, knowledge: ArticleKnowledge) -> Subject:
         name_terms=frozenset().union(*(name.terms for name in names)),
         qualifier=qualifier,
         defining=qualifier.union(terms(unnamed, language)),
+        anchors=frozenset([*proper_names(" ".join(opening), language), *map(str, years_in([*lead, *body]))])
+        - names[0].terms,
         lead=lead,
         body=body,
         is_person=article.living_person or _LIFE_DATES.search(first) is not None,
     )
+
+
+def proper_names(text: str, language: str) -> set[str]:
+    """The terms with a capital inside a sentence."""
+    found = content_words(text, language)
+    return {w.term for w in found if w.text[0].isupper() and "." not in text[max(w.start - 2, 0) : w.start]}
 
 
 def years_in(found: Iterable[str]) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wikiglean.errors import InputError, LimitError
-from wikiglean.gaps.novelty.agreement import implies
+from wikiglean.gaps.novelty.agreement import agree, implies
 from wikiglean.gaps.novelty.claims import Claim, claim_of, with_lifespan
 from wikiglean.gaps.novelty.conflicts import Clash, clashes, confirms
 from wikiglean.gaps.novelty.equivalents import birth_and_death, equivalents
@@ -12,6 +12,7 @@ from wikiglean.gaps.novelty.negation import Denial, denial
 from wikiglean.gaps.novelty.overlap import Floats, Overlap, PassageIndex
 from wikiglean.gaps.novelty.scoring import NEW, PARTLY_NEW, Model, fitted_model
 from wikiglean.gaps.novelty.subject import Subject
+from wikiglean.gaps.novelty.substitution import in_the_same_place, substitutes
 from wikiglean.model.documents import Article
 from wikiglean.model.findings import Check, Disagreement, Passage, Span, Verdict
 from wikiglean.text.dates import Date
@@ -21,6 +22,8 @@ from wikiglean.text.terms import Word, terms, words
 
 LONGEST_STATEMENT = 5_000  # characters
 _MOST_HOLDERS = 200  # in bulk, a commoner term does not lead to passages
+_SHORT_STATEMENT = 4  # terms
+_AROUND = 2  # passages, whose names a passage may refer to
 _CANDIDATES = 6  # passages read closely for each statement
 
 
@@ -83,7 +86,20 @@ class ArticleKnowledge:
         elif denying := self._denial(claim, candidates):
             closest, disagreements = denying[0], (denying[1].disagreement,)
             new_words.append(denying[1].in_statement)
-        if disagreements:
+        swapped = self._substitutes(claim, closest) if closest >= 0 and not disagreements else []
+        if (
+            closest >= 0 and len(claim.terms) <= _SHORT_STATEMENT
+        ):  # whose closest passage may be a row with just its date
+            there = self._passage_claim(closest).terms
+            absent = {(word.start, word.end) for word in claim.words if word.term not in there}
+            swapped += (
+                span
+                for known in candidates.values()
+                for span in in_the_same_place(claim, known)
+                if span in absent
+            )
+        new_words += swapped
+        if disagreements or swapped:
             novelty = max(novelty, PARTLY_NEW)
         return Check(
             statement=statement,
@@ -113,8 +129,24 @@ class ArticleKnowledge:
             return []
         claim = self._claim(statement)
         return [
-            self.passages[n] for n, known in self._candidates(claim).items() if self._states(claim, known)
+            self.passages[n]
+            for n, known in self._candidates(claim).items()
+            if self._states(claim, known) and not self._substitutes(claim, n)
         ]
+
+    def departs(self, statement: str) -> bool:
+        """Whether a statement that is much like a passage puts something else in it, or adds a figure."""
+        claim = self._claim(statement)
+        candidates = self._candidates(claim)
+        known = [figure.quantity for passage in candidates.values() for figure in passage.figures]
+        if any(not any(agree(figure.quantity, each) for each in known) for figure in claim.figures):
+            return True
+        return any(self._substitutes(claim, number) for number in list(candidates)[:2])
+
+    def _substitutes(self, claim: Claim, number: int) -> list[Span]:
+        around = self.passage_terms[max(number - _AROUND, 0) : number + _AROUND + 1]
+        nearby = {self._equivalents.get(term, term) for its_terms in around for term in its_terms}
+        return substitutes(claim, self._passage_claim(number), nearby)
 
     def _states(self, claim: Claim, known: Claim) -> bool:
         shared = len(claim.terms & known.terms)

@@ -41,6 +41,10 @@ def denial(statement: Claim, passage: Claim, language: str) -> Denial | None:
     return Denial(spelled, mine)
 
 
+def is_denying(text: str, language: str) -> bool:
+    return re.search(_DENIALS.get(language, "(?!)"), text, re.IGNORECASE) is not None
+
+
 def _negated(claim: Claim, shared: frozenset[str], language: str) -> tuple[str, Span] | None:
     """The first shared term that is negated, and the words that say so."""
     content = [word for word in claim.words if word.term]

@@ -58,9 +58,9 @@ def read_revisions(chunks: Iterable[bytes], header: XmlHeader, path: Path) -> It
         rows, facts = (pa.concat_batches(batches) for batches in zip(*held, strict=True))
         row_end, fact_end = (np.searchsorted(each["page"].to_numpy(), pages_ended) for each in (rows, facts))
         held[:] = [(rows[row_end:], facts[fact_end:])]
-        pages = _pages(facts[:fact_end], first_page, pages_ended - first_page, header)
+        pages = _pages(facts[:fact_end], first_page, pages_ended - first_page, header, path)
         rows = rows[:row_end].set_column(0, "page", pc.subtract(rows["page"][:row_end], first_page))
-        check_utf8(path, rows["editor"], pages.titles, pages.targets)
+        check_utf8(path, rows["editor"], pages.targets)
         first_page, held_rows = pages_ended, 0
         return Revisions(pages, rows)
 
@@ -123,7 +123,7 @@ def _refusal(reason: int, position: int, there: bytes, path: Path) -> InputError
     )
 
 
-def _pages(facts: Any, first: int, count: int, header: XmlHeader) -> Pages:
+def _pages(facts: Any, first: int, count: int, header: XmlHeader, path: Path) -> Pages:
     page, kinds = facts["page"].to_numpy() - first, facts["kind"].to_numpy()
 
     def last(kind: int, column: str) -> Any:
@@ -132,6 +132,7 @@ def _pages(facts: Any, first: int, count: int, header: XmlHeader) -> Pages:
         return facts[column].take(pa.array(places, mask=places < 0))
 
     titles = spaced(pc.fill_null(last(scan.TITLE, "text"), ""))
+    check_utf8(path, titles)
     namespaces, targets = last(scan.NAMESPACE, "number"), last(scan.REDIRECT, "text")
     if namespaces.null_count:
         namespaces = pc.coalesce(

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from wikiglean.errors import InputError
 from wikiglean.files.tables import column_positions, missing_column
-from wikiglean.history.edits import Edits, Marks, distinct_pages, matches
+from wikiglean.history.edits import Edits, Marks, distinct_pages, marks, matches
 from wikiglean.history.page_titles import cleaned, outside_main_namespace
 from wikiglean.history.tables.times import TimeReading
 from wikiglean.history.tables.values import CellError, each_distinct, text, truths, whole_numbers
@@ -44,6 +44,7 @@ COLUMNS = {
 }
 REQUIRED = ("title", "editor")
 
+_SQL_NULLS = ("NULL", "\\N")  # as MySQL writes a hidden editor
 _MAIN_NAMESPACE = frozenset({"0", "0.0", "", "main", "(main)", "article", "(article)"})
 
 
@@ -73,9 +74,15 @@ class TableReading:
                 column = table.column_names[positions[name]]
                 raise InputError(f"{self.name}, column {column!r}: {error}") from None
 
-        titles, editors = read("title", text), pc.replace_substring(read("editor", text), "_", " ")
-        if not (filled := np.asarray(pc.binary_length(titles)) + np.asarray(pc.binary_length(editors))).all():
-            return self.edits(table.filter(filled > 0))  # empty rows
+        titles, editors = read("title", text), read("editor", text)
+        is_data = np.asarray(pc.binary_length(titles)) + np.asarray(pc.binary_length(editors)) > 0
+        title_header, editor_header = (table.column_names[positions[name]] for name in REQUIRED)
+        # Files that were joined end to end repeat their header.
+        is_data &= ~(marks(pc.equal(titles, title_header)) & marks(pc.equal(editors, editor_header)))
+        if not is_data.all():
+            return self.edits(table.filter(is_data))
+        is_null = pc.is_in(editors, pa.array(_SQL_NULLS, editors.type))
+        editors = pc.replace_substring(pc.if_else(is_null, "", editors), "_", " ")
         if positions.get("editor_id") == positions["editor"]:
             editors = pc.replace_substring_regex(editors, r"^0?$|^0?\.0$|\.0$", "")  # many share id 0
         if "wiki" in cells:

@@ -24,6 +24,8 @@ _OTHER_FORMATS = {
 
 def read_article(path: Path) -> Article:
     """Read HTML, wikitext or plain text. Where the file holds no title, its name is the title."""
+    if path.suffix.lower() == ".pdf":
+        raise InputError(f"{path} is a PDF file. Give a source with --pages, after the article's title.")
     text = read_text(path)
     opening = text[:5000].lstrip()
     for kind, signature in _OTHER_FORMATS.items():
