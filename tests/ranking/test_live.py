@@ -100,6 +100,18 @@ def test_the_budget_is_kept_and_a_rerun_goes_deeper(busy, method):
     assert second.coverage.editors_read > first.coverage.editors_read
 
 
+@pytest.mark.parametrize("members", [20, 100])
+def test_a_short_list_is_ranked_as_well_as_from_an_index(members):
+    wiki = busy_wiki(members=250, articles=20_000, editors=30_000, seed=5)
+    given, belonging = wiki.members[:members], {*wiki.members[members:], *wiki.withheld}
+    with wiki.simulated().serving() as url:
+        live = discover(given, settings=load_settings(wiki=url))
+    found, exact = (
+        len(belonging.intersection(titles(each))) for each in (live, discover(given, index=wiki.index()))
+    )
+    assert found >= 0.8 * exact >= 20
+
+
 def test_a_budget_too_small_for_anything_is_an_error(busy):
     with busy.simulated().serving() as url, pytest.raises(LimitError, match="Raise --budget"):
         discover(busy.members, budget=3, settings=load_settings(wiki=url))

@@ -11,7 +11,12 @@ from wikiglean.model.discovery import Coverage, Discovery
 from wikiglean.ranking import paper
 from wikiglean.ranking.live.inquiry import Inquiry, numbers_in
 from wikiglean.ranking.live.sample import Edit, stored_sample
-from wikiglean.ranking.live.sample_indexes import edits_by, index_of_histories, index_of_pairs
+from wikiglean.ranking.live.sample_indexes import (
+    by_keen_editors,
+    edits_by,
+    index_of_histories,
+    index_of_pairs,
+)
 from wikiglean.ranking.live.survey import Survey
 from wikiglean.ranking.live.vetting import Vetting
 from wikiglean.ranking.rank import Ranking, find_method
@@ -39,6 +44,7 @@ def discover_live(inquiry: Inquiry, wiki: Wiki, budget: int) -> Discovery:
             survey.deepen(shares)
         found = _members_found(inquiry, survey)
         if edits := edits_by(sample, survey.editors()):
+            edits = edits if is_sum else by_keen_editors(edits, set(survey.members()))
             shortlist = _Shortlist(inquiry, survey, edits, list(found.values()))
             with wiki.spending(wiki.requests_left - for_vetting):
                 shortlist.check(is_sum)
@@ -63,7 +69,7 @@ def discover_live(inquiry: Inquiry, wiki: Wiki, budget: int) -> Discovery:
         editors_read=len(editors.keys() & sample.editors_read),
     )
     return inquiry.answered(
-        ranking, found, wiki=wiki.name, skipped=skipped, notes=_notes(survey), coverage=coverage
+        ranking, found, wiki=wiki.name, skipped=skipped, notes=_notes(survey, is_sum), coverage=coverage
     )
 
 
@@ -80,7 +86,7 @@ def _members_found(inquiry: Inquiry, survey: Survey) -> dict[str, str]:
     return found
 
 
-def _notes(survey: Survey) -> Iterator[str]:
+def _notes(survey: Survey, is_sum: bool) -> Iterator[str]:
     if unchecked := len(survey.unchecked_titles()):
         yield f"Titles that were not looked up yet are taken as they are written ({unchecked:,})."
     if not survey.is_complete():
@@ -88,6 +94,8 @@ def _notes(survey: Survey) -> Iterator[str]:
             "Scores and shared editors come from a sample. "
             "The same command again, or a higher --budget, goes deeper; an index is exact."
         )
+    elif not is_sum:
+        yield "Scores and shared editors rest on the editors of several members; an index uses everyone."
 
 
 class _Shortlist:

@@ -21,8 +21,22 @@ def edits_by(sample: Sample, editors: Collection[int]) -> list[Edit]:
     ]
 
 
+def by_keen_editors(edits: Sequence[Edit], members: Collection[int]) -> list[Edit]:
+    """The edits of those with several members, for a method that compares members with other articles.
+
+    Editors are found through members, so a member shows all its passers-by and no other article does. A model
+    would learn that, and not what the members have in common.
+    """
+    counts = Counter(editor for editor, page in {(e.editor, e.page_id) for e in edits} if page in members)
+    for fewest_members, fewest_editors in ((3, 15), (2, 2)):
+        keen = {editor for editor, count in counts.items() if count >= fewest_members}
+        if len(keen) >= fewest_editors:
+            return [edit for edit in edits if edit.editor in keen]
+    return list(edits)
+
+
 def index_of_histories(sample: Sample, edits: Sequence[Edit]) -> Index:
-    """The wiki as if only these editors had worked on it. Members and other articles are seen equally well."""
+    """The wiki as if only these editors had worked on it."""
     return _index(sample, {name: [getattr(edit, name) for edit in edits] for name in Edit.__struct_fields__})
 
 
