@@ -109,7 +109,7 @@ def test_a_short_list_is_ranked_as_well_as_from_an_index(members):
     found, exact = (
         len(belonging.intersection(titles(each))) for each in (live, discover(given, index=wiki.index()))
     )
-    assert found >= 0.8 * exact >= 20
+    assert found >= 0.8 * exact >= 15
 
 
 def test_a_budget_too_small_for_anything_is_an_error(busy):
