@@ -47,6 +47,7 @@ def fuzz(name, target, seeds, seconds):
     options = [
         f"-max_len={LONGEST_INPUT}",
         f"-timeout={SECONDS_FOR_ONE_INPUT}",
+        "-rss_limit_mb=6000",  # thousands of builds in one process leave much with the allocators
         f"-artifact_prefix={folder}/",
     ]
     atheris.Setup([sys.argv[0], str(folder / "corpus"), "-verbosity=0", *options], run)
