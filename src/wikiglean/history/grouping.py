@@ -55,12 +55,6 @@ def run_lengths(starts: Positions, count: int) -> Positions:
     return np.diff(starts, append=count)
 
 
-def joined_ranges(starts: Positions, lengths: Positions) -> Positions:
-    """The positions in each range, one range after another."""
-    positions: Positions = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    return positions + np.arange(len(positions))
-
-
 def coded(values: Any) -> tuple[NDArray[np.int32], Any]:
     """A number for each value, in the order of first appearance, and the distinct values."""
     encoded = pc.dictionary_encode(values, null_encoding="encode")

@@ -35,9 +35,8 @@ class Pairs:
     article_starts: NDArray[np.int64]
     article_editors: NDArray[np.int32]
     article_pairs: NDArray[np.uint32]  # where each of them is in the arrays above
-    # A live sample holds only some pairs, and gives the true sizes of the sets here.
+    # A live sample holds only some pairs, and gives each editor's estimated number of articles here.
     editor_totals: NDArray[np.int64] | None = None
-    article_totals: NDArray[np.int64] | None = None
 
 
 class SortedTitles:

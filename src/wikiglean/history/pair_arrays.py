@@ -16,7 +16,6 @@ from wikiglean.history.articles import Numbering
 from wikiglean.history.grouping import (
     Numbers,
     coded,
-    joined_ranges,
     mixed,
     run_begins,
     run_lengths,
@@ -24,6 +23,7 @@ from wikiglean.history.grouping import (
 )
 from wikiglean.history.records import RECORD, merged
 from wikiglean.history.selection import Batch
+from wikiglean.history.spans import spans
 from wikiglean.history.spill import Spill, by_bucket
 from wikiglean.parallel import cores, ordered_map
 from wikiglean.progress import Progress
@@ -152,7 +152,7 @@ def _in_final_order(pairs: Numbers) -> tuple[Numbers, Numbers]:
     starts = np.flatnonzero(pairs["flags"] & _EDITOR_BEGINS)
     order = np.argsort(pairs["editor"][starts])
     lengths = run_lengths(starts, len(pairs))[order]
-    return pairs.take(joined_ranges(starts[order], lengths)), lengths
+    return pairs.take(spans(starts[order], lengths)), lengths
 
 
 def _columns(pairs: Numbers, holds: Collection[str]) -> dict[str, Numbers]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikiglean.history.index import Pairs
+from wikiglean.history.spans import spans
 from wikiglean.parallel import threaded_map
 
 Numbers: TypeAlias = NDArray[np.integer[Any]]
@@ -18,13 +19,6 @@ _LARGE_FILE = 2**27
 
 def lengths(starts: Numbers, rows: Numbers) -> Numbers:
     return starts[rows + 1] - starts[rows]
-
-
-def spans(firsts: Numbers, sizes: Numbers) -> Numbers:
-    """The ranges that begin at `firsts` and have these `sizes`, end to end."""
-    places = np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes)
-    places += np.arange(len(places))
-    return places
 
 
 def places_of(starts: Numbers, rows: Numbers) -> tuple[Numbers, Numbers]:
@@ -42,10 +36,8 @@ def per_row(combine: np.ufunc, values: NDArray[Any], sizes: Numbers) -> NDArray[
 
 
 def editors_per_article(pairs: Pairs, articles: Numbers) -> Numbers:
-    """|Ed_article|, also where the index is only a sample."""
-    if pairs.article_totals is None:
-        return lengths(pairs.article_starts, articles)
-    return np.maximum(pairs.article_totals[articles], lengths(pairs.article_starts, articles))
+    """|Ed_article|"""
+    return lengths(pairs.article_starts, articles)
 
 
 def articles_per_editor(pairs: Pairs, editors: Numbers) -> Numbers:

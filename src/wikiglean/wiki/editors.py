@@ -8,8 +8,6 @@ import re
 # Early edits have the last part of the address masked, as in 192.0.2.xxx.
 IP_ADDRESS = r"^(?:\d{1,3}\.\d{1,3}\.\d{1,3}\.(?:\d{1,3}|xxx)|[0-9A-Fa-f]{0,4}(?::[0-9A-Fa-f]{0,4}){2,7})$"
 TEMPORARY_ACCOUNT = r"^~2\d{3}"
-# An importer prefixes the names that have no local account, as in "imported>Name" or "en>Name".
-IMPORTED_NAME = r"^[^>]+>"
 # The rule of Wikimedia's own history data, which also takes in a person called Talbot.
 BOT_NAME = r"(?i)bot(?:[^a-z]|$)"
 BOT_LIKE_SURNAME = r"(?:^|[^A-Za-z])[A-Z]?(?:[Tt]al|[Aa]b|[Cc]h?a|[Ss]a|[Tt]ur)bot(?:[^A-Za-z]|$)"

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from wikiglean.history.spans import spans
 from wikiglean.history.title_words import TitleWords
 from wikiglean.ranking.glean.rates import Features, lift, shrunk
-from wikiglean.ranking.rows import Numbers, Values, lengths, per_row, places_of, spans
+from wikiglean.ranking.rows import Numbers, Values, lengths, per_row, places_of
 
 _PIECE = 4  # characters, enough for "saur" and "itis"
 _TITLE_BITS = 28
