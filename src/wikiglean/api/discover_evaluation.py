@@ -104,7 +104,7 @@ def evaluate_discover(
             index, members, repeats=repeats, pool_size=pool, max_editors=limit, seed=seed
         )
         scores = experiments.measure(index, _shown(trials, 3 * repeats, progress), by_name, depths)
-        given = len(members) * 4 // 5
+        given = experiments.given_count(members)
         withheld = len(members) - given
         pooled: int | None = max(min(pool, index.info.articles - given), withheld)
     else:

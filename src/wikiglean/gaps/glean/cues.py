@@ -14,8 +14,7 @@ _WORD = re.compile(r"\w+")
 class Cues:
     """Phrases of several kinds, indexed by their first word so that a sentence is read only once."""
 
-    def __init__(self, phrases: dict[str, list[str]], language: str) -> None:
-        self.phrases = phrases
+    def __init__(self, phrases: dict[str, tuple[str, ...]], language: str) -> None:
         self._unspaced = language in UNSPACED
         self._by_start: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for kind, its_phrases in phrases.items():
@@ -47,14 +46,14 @@ class Cues:
 
 @cache
 def cues_of(language: str, *kinds: str) -> Cues:
-    lists = [table_of("cues").get(name, {}) for name in dict.fromkeys(["any", language])]
-    return Cues(
-        {kind: [p for found in lists for p in listed(found.get(kind, ""))] for kind in kinds}, language
-    )
+    return Cues({kind: cue_phrases(language, kind) for kind in kinds}, language)
 
 
-def listed(entries: str) -> list[str]:
-    return [entry.strip() for entry in entries.split(",") if entry.strip()]
+@cache
+def cue_phrases(language: str, kind: str) -> tuple[str, ...]:
+    """Those for any language, then the language's own."""
+    lists = (table_of("cues").get(name, {}).get(kind, "") for name in dict.fromkeys(["any", language]))
+    return tuple(entry.strip() for entries in lists for entry in entries.split(",") if entry.strip())
 
 
 @cache

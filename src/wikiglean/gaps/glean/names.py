@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wikiglean.gaps.glean.cues import UNSPACED, cues_of
+from wikiglean.gaps.glean.cues import UNSPACED, cue_phrases
 from wikiglean.model.documents import Article
 from wikiglean.text.terms import terms
 
@@ -86,7 +86,7 @@ def _short_names(title: str, first: str, lead: str) -> Iterator[str]:
 
 def _aliases(first_sentence: str, title: str, language: str) -> list[str]:
     """Names that follow words such as "also known as"."""
-    cues = sorted(cues_of(language, "alias").phrases["alias"], key=len, reverse=True)
+    cues = sorted(cue_phrases(language, "alias"), key=len, reverse=True)
     if not cues:
         return []
     if language in UNSPACED:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from wikiglean.gaps.glean.cues import UNSPACED, cues_of
+from wikiglean.gaps.glean.cues import UNSPACED, cue_phrases
 from wikiglean.text.terms import Word, terms, words
 
 Key = tuple[str, ...]  # a phrase's terms
@@ -17,7 +17,7 @@ def phrases_in(text: str, language: str) -> dict[Key, str]:
     """Each with its spelling: runs of capitalised words, and the words between an article and a small word."""
     if language in UNSPACED:
         return {tuple(terms(noun, language)): noun for noun in _UNSPACED_NOUN.findall(text)}
-    articles = cues_of(language, "article").phrases["article"]
+    articles = cue_phrases(language, "article")
     found = {}
     for before, run in _runs(text, language):
         if before[:1].isdecimal():

@@ -60,13 +60,13 @@ class Outline:
         for section in article.sections:
             its_terms = terms(section.heading, language)
             own = self._themes.in_heading(its_terms)
-            inherited = [themes for level, themes in above.items() if level < section.level]
             above = {level: themes for level, themes in above.items() if level < section.level}
+            inherited = set[str]().union(*above.values())
             above[section.level] = own
             is_list = section.heading not in has_prose and (counts[section.heading] or not own)
             if section.heading and own != {"appendix"} and not is_list:
                 self._heading_terms[section.heading] = frozenset(its_terms) - self._ignored
-                self._section_themes[section.heading] = own or set().union(*inherited)
+                self._section_themes[section.heading] = own or inherited
         self._taken = {theme for themes in self._section_themes.values() for theme in themes}
         self._strengths = _strengths({heading: counts[heading] for heading in self._section_themes})
         years = {heading: years_in(counts[heading].elements()) for heading in self._section_themes}

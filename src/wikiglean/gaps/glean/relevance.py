@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from wikiglean.gaps.glean.cues import listed, table_of
+from wikiglean.gaps.glean.cues import cue_phrases
 from wikiglean.gaps.glean.reading import Reading
 from wikiglean.gaps.glean.subject import Subject, proper_names
 from wikiglean.text.terms import terms
@@ -63,7 +63,7 @@ def other_definition(reading: Reading, subject: Subject, language: str) -> str |
     """An opening sentence that places the subject's name elsewhere, on a page without the article's names."""
     if len(subject.anchors) < 2 or len(subject.anchors.intersection(reading.counts)) > 1:
         return None
-    copulas = "|".join(listed(table_of("cues").get(language, {}).get("copula", ""))) or "(?!)"
+    copulas = "|".join(cue_phrases(language, "copula")) or "(?!)"
     defining = re.compile(rf"(?i)(?:\w+ )?{re.escape(subject.names[0].text)}(?: \(.*?\))? (?:{copulas}) (.*)")
     for sentence in reading.sentences[:_OPENING_SENTENCES]:
         if found := defining.match(sentence.text):

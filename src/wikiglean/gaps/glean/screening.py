@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from wikiglean.gaps.glean.cues import UNSPACED, cues_of
+from wikiglean.gaps.glean.cues import UNSPACED, cue_phrases
 from wikiglean.gaps.glean.reading import Reading, Sentence, read_page
 from wikiglean.gaps.glean.relevance import Relevance, other_definition, relevance_of
 from wikiglean.gaps.glean.subject import Subject
@@ -104,7 +104,7 @@ class _Screen:
                 "other_language",
                 f"It is in another language ({language}) than the article ({self._language}).",
             )
-        if any(notice in used.page.text for notice in cues_of("any", "mirror").phrases["mirror"]):
+        if any(notice in used.page.text for notice in cue_phrases("any", "mirror")):
             return "mirror", "It says that its text comes from Wikipedia."
         copied = len(used.runs & self._article_runs)
         # A short page that quotes one sentence of a longer article, perhaps with another date, is no mirror.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 
 from wikiglean.gaps.glean.cues import cues_of
 from wikiglean.gaps.glean.phrases import Key, phrases_in
@@ -104,17 +103,12 @@ class _Grouper:
         if left:
             yield "", [row for row in rows if row in left]
 
-    def _key_terms(self, rows: list[int]) -> list[str]:
-        """The terms that most set these statements apart from the others."""
-        counts = Counter(chain.from_iterable(self._statements.terms[row] for row in rows))
-        return sorted(counts, key=lambda term: -counts[term] * self._rarity(term))[:_KEY_TERMS]
-
     def any_phrase(self, rows: list[int]) -> str:
         """A label for statements that share no phrase, in a language with no list of headings."""
         phrases = self._phrases(rows[0])
         if phrases:
             return phrases[max(phrases, key=lambda key: self._aptness(key, rows))]
-        keys = self._key_terms(rows[:1])
+        keys = sorted(self._statements.terms[rows[0]], key=self._rarity, reverse=True)[:_KEY_TERMS]
         spelled = {
             word.term: word.text for word in words(self._statements.sentences[rows[0]].text, self._language)
         }

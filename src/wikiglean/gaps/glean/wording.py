@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from wikiglean.gaps.glean.cues import UNSPACED, cues_of
+from wikiglean.gaps.glean.cues import UNSPACED, cue_phrases, cues_of
 from wikiglean.model.documents import Article
 from wikiglean.text.stop_words import stop_words
 
@@ -56,11 +56,11 @@ class WordingScreen:
         self._names = sorted(filter(None, names), key=len, reverse=True)
         self._anywhere = cues_of(language, *sorted(_BARRED), "fleeting", "chatty", "backward")
         self._opening = cues_of(language, "command", "pointer")
-        self._pronouns = frozenset(cues_of(language, "pronoun").phrases["pronoun"])
-        self._persons = frozenset(cues_of(language, "person").phrases["person"])
+        self._pronouns = frozenset(cue_phrases(language, "pronoun"))
+        self._persons = frozenset(cue_phrases(language, "person"))
         self._stop_words = stop_words(language)
-        self._past = frozenset(cues_of(language, "past").phrases["past"])
-        self._verbs = frozenset(cues_of(language, "verb").phrases["verb"])
+        self._past = frozenset(cue_phrases(language, "past"))
+        self._verbs = frozenset(cue_phrases(language, "verb"))
         # An article on biscuits or browsers needs the words that mark a notice elsewhere.
         lead = " ".join([article.title, *(section.text for section in article.sections[:1])])
         self._subject_words = {

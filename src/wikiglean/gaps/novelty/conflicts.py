@@ -35,8 +35,9 @@ def clashes(statement: Claim, passage: Claim, *, about_subject: bool, asked: boo
         return []
     shared = statement.shared_with(passage)
     of_statement, of_passage = (shared / len(c.terms) if c.terms else 1.0 for c in (statement, passage))
-    agreed = len(statement.figures) - len(_unmatched(statement, passage))
-    one_for_one = asked or len(_unmatched(statement, passage)) == len(found)
+    unmatched = len(_unmatched(statement, passage))
+    agreed = len(statement.figures) - unmatched
+    one_for_one = asked or unmatched == len(found)
     if (
         one_for_one
         and min(of_statement, of_passage) >= 0.85

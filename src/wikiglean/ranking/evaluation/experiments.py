@@ -47,6 +47,11 @@ def popularity(question: Question) -> Scores:
     return best(articles, editors[articles].astype(float), question.top)
 
 
+def given_count(members: Numbers) -> int:
+    """How many of them the methods see in an 8:2 split."""
+    return len(members) * 4 // 5
+
+
 def split_trials(
     index: Index, members: Numbers, *, repeats: int, pool_size: int, max_editors: int | None, seed: int
 ) -> Iterator[Trial]:
@@ -54,7 +59,7 @@ def split_trials(
     random = np.random.default_rng(seed)
     articles = len(index.pairs.article_starts) - 1
     for _ in range(repeats):
-        given, withheld = np.split(random.permutation(members), [len(members) * 4 // 5])
+        given, withheld = np.split(random.permutation(members), [given_count(members)])
         drawn = random.choice(articles, min(pool_size + len(members), articles), replace=False)
         others = drawn[np.isin(drawn, members, invert=True)][: max(pool_size - len(withheld), 0)]
         pool = np.union1d(withheld, others)
